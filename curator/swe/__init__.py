@@ -1,0 +1,1 @@
+"""Harbor tasks made from merged pull requests."""

@@ -1,0 +1,1 @@
+"""The pytest plugin that proves tasks and writes their manifests."""
