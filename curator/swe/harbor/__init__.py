@@ -1,0 +1,1 @@
+"""Harbor's task format, and trials that follow Harbor's rules."""
