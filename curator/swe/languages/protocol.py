@@ -1,0 +1,131 @@
+"""What a language has to say: which files are tests, the environment, and how tests run."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Protocol
+
+from pathspec import GitIgnoreSpec
+
+from curator.swe.git import Tree
+from curator.swe.pull_request import PullRequest
+from curator.swe.verifier.roles import Role, Rules, role_of
+
+
+@dataclass(frozen=True)
+class Paths:
+    """Patterns in .gitignore syntax. The first kind that matches wins; the rest is source."""
+
+    ignored: Sequence[str] = ()
+    """Build output and installed packages, beyond the repository's own .gitignore."""
+    tests: Sequence[str] = ()
+    """Held back from the agent and left out of the fix. The verifier has the merged version."""
+    config: Sequence[str] = ()
+    """Steers the test runner. Part of the fix, but the verifier has the merged version."""
+    build: Sequence[str] = ()
+    """The verifier takes the agent's version only of those that the reference fix changes."""
+
+    @cached_property
+    def rules(self) -> Rules:
+        kinds = {role: getattr(self, role) for role in ("ignored", "tests", "config", "build")}
+        return {
+            role: [
+                (each.regex.pattern, bool(each.include))
+                for each in GitIgnoreSpec.from_lines(lines).patterns
+                if each.regex
+            ]
+            for role, lines in kinds.items()
+        }
+
+    def role(self, path: str) -> Role:
+        return role_of(path, self.rules)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A pull request's two trees, and the paths that differ."""
+
+    pull: PullRequest
+    base: Tree
+    head: Tree
+    tests: Sequence[str]
+    """Changed test files that `head` has, and source files whose own tests changed."""
+    sources: Sequence[str]
+    """Added, changed or deleted paths that are neither tests, settings nor prose."""
+
+
+@dataclass(frozen=True)
+class Layer:
+    """Copy `files` into `folder`, then run `command` there. Equal layers are built once."""
+
+    command: str
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    folder: str = "/app"
+
+
+@dataclass(frozen=True)
+class Environment:
+    """Commands run in `bash -e`, with the network, as the user who later runs the tests.
+
+    That user owns /app (the work tree), /opt/env and its home folder.
+    """
+
+    image: str
+    """The official image, unless config.yaml names another."""
+    packages: Mapping[str, str] = field(default_factory=dict)
+    """Debian packages by a program that each provides. Installed only where it is missing."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """A value may use an earlier variable, such as $PATH."""
+    layers: Sequence[Layer] = ()
+    """Dependencies. These come before the tree, so the tasks of a repository share them."""
+    install: Sequence[str] = ()
+    """Run in the unfixed tree, such as a warm build. Tracked files are restored afterwards."""
+    notes: Sequence[str] = ()
+    """Sentences for the instruction, such as a dependency installed for the fix to use."""
+    memory_mb: int = 2048
+
+
+class Workshop(Protocol):
+    def output(self, environment: Environment, tree: Tree | None, path: str) -> bytes:
+        """Build an image that no task uses, and read one file from it: a lock file, say."""
+
+
+@dataclass(frozen=True)
+class TestPlan:
+    """`command` runs in `bash`, in /app, with no network. It writes reports under $REPORTS."""
+
+    __test__ = False
+
+    command: str
+    driver: str
+    """The module of `curator.swe.verifier.drivers` that plants tests and reads the reports."""
+    ships: Sequence[str] = ()
+    """Other files of that folder. The driver can import them; the command has them in $HELPERS."""
+    variables: Mapping[str, str] = field(default_factory=dict)
+    """Also set for a command from config.yaml. A value may use $REPORTS and $HELPERS."""
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    """JSON for the driver."""
+
+
+class Language(Protocol):
+    """Subclass this in a module of its own, and set that module's `LANGUAGE` to an instance.
+
+    `environment` and `test_plan` raise `Dropped` for a pull request that they cannot serve.
+    """
+
+    name: str
+    folder: str
+    suffixes: tuple[str, ...]
+    paths: Paths
+
+    def environment(self, change: Change, workshop: Workshop) -> Environment: ...
+
+    def test_plan(self, change: Change) -> TestPlan: ...
+
+    def weight(self, tree: Tree) -> int:
+        """How much of a tree is in this language. The heaviest one makes the task."""
+        return sum(path.endswith(self.suffixes) for path in tree.paths)
+
+    def split(self, path: str, base: Tree, head: Tree) -> tuple[bytes, bytes] | None:
+        """If a source file's own tests changed: (it, fixed but with the old tests; the new)."""
+        return None
