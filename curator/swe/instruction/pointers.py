@@ -1,0 +1,31 @@
+"""References that lead a solver to the pull request, its issue or its commits."""
+
+import re
+
+_URL = (
+    r"(?:https?://|\bgithub\.com/)[^\s<>()\[\]]*?"
+    r"(?:/(?:pulls?|issues|commits?|compare|merge_requests|releases|discussions|advisories|blob)/"
+    r"|\.(?:patch|diff)\b)(?:[^\s<>()\[\]]*[^\s<>()\[\].,;:])?"
+)
+_NUMBER = (
+    r":(?:pr|pull|issue|gh\w*):`[^`]+`|\{(?:pr|pull|issue|gh\w*)\}`[^`]+`"
+    r"|\b(?:pull[ -]requests?|PRs?|issues?)\s?[#-]?\s?\d+\b|\b(?:gh|bpo)-\d+\b"
+    r"|\brefs/pull/\d+|\b[\w.-]+/[\w.-]+#\d+\b"
+)
+# These two can also be data, such as a colour or a checksum, so they count only outside code.
+_BARE = r"(?<![\w&'\"/#])#[1-9]\d{0,5}\b|(?<![\w#'\"/.-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
+_COMMIT = r"\bcommit\s+`?[0-9a-f]{7,40}\b`?"
+
+REFERENCE = rf"(?:{_URL}|{_NUMBER}|{_COMMIT}|{_BARE})"
+IN_CODE = re.compile(rf"{_URL}|{_NUMBER}|{_COMMIT}", re.IGNORECASE)
+_ANYWHERE = re.compile(REFERENCE, re.IGNORECASE)
+_CODE = re.compile(r"^(```|~~~).*?^\1|`[^`\n]+`", re.M | re.S)
+
+
+def pointers_in(text: str, commits: list[str]) -> list[str]:
+    """`commits` are the task's own commit ids, which are pointers wherever they stand."""
+    found = IN_CODE.findall(text) + _ANYWHERE.findall(_CODE.sub(" ", text))
+    for word in re.findall(r"\b[0-9a-f]{7,40}\b", text):
+        if any(commit.startswith(word) for commit in commits):
+            found.append(word)
+    return list(dict.fromkeys(found))

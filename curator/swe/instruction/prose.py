@@ -1,0 +1,151 @@
+"""Cleans what people wrote: templates, diffs, references and talk of the patch go."""
+
+import re
+import textwrap
+from collections.abc import Callable, Iterator
+
+from curator.swe.instruction.pointers import IN_CODE, REFERENCE
+
+TEXT_LIMIT = 65_536
+"""GitHub's own limit for a body. The rest of a longer text is not read."""
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    return re.compile(text, re.IGNORECASE | re.MULTILINE)
+
+
+_FENCE = re.compile(r"^ *(`{3,}|~{3,})[^\n`]*\n.*?(?:^ *\1|\Z)", re.M | re.S)
+_HEADING = _pattern(r"\A(?:(#{1,6}) +(.+?)#*|\*\*([^*\n]+)\*\*:?|([A-Z][\w ]{1,24}):)\s*\Z")
+_BULLET = r" *(?:[-*+]|\d+[.)]) +"
+_DIFF = _pattern(r"\A *[`~]+ *(diff|patch|suggestion)|^ *(diff --git |@@ -\d|\+\+\+ b/)")
+_UNWANTED_SECTION = _pattern(
+    r"^\W*((pr |pull request |pre-?\w+ |\w+ )?check ?list|(the |proposed |suggested |possible )?"
+    r"(fix|solution|patch|implementation( details| notes)?|approach)|how( it works)?|type of change"
+    r"|test(s|ing| plan| coverage| results)?|verification|validation|how (has this been|to) test\w*"
+    r"|related( issues?| prs?)?|references?|conflicts|files? changed|notes? (to|for) reviewers?"
+    r"|environment|system info\w*|code of conduct|screenshots?)\W*$"
+)
+_NOISE_LINE = _pattern(
+    rf"^(?:{_BULLET}\[[ x]\] .*|[\w-]+-(?:by|id|session|with|to): .*|_?no response_?|[-=_*~^]{{3,}}"
+    r"|\W*(?:generated (?:with|by)|cherry.picked from) .*|\[[^\]]+\]: \S+|#\t.*|\.\. _.*"
+    rf"|(?:{_BULLET})?merge (?:pull request|branch|remote-tracking|tag|commit) .*"
+    r"|.*pre-commit\.ci.*|for more information, see .*|git-svn-id: .*) *$"
+)
+_NOISE_SENTENCE = _pattern(
+    r"^\W*(?:\w+(?:\([^)]*\))?: )?(?:thanks?|cc|wip|oops|fixup|squash|lint|ruff|black|nit|typo"
+    r"|(?:also )?(?:add|updat|includ|extend|fix|cover|improv|mov|adjust)\w* (?:[\w`'-]+ ){0,4}"
+    r"(?:tests?|test cases?|coverage|changelog|release notes?|readme|docs|docstrings?|typos?"
+    r"|formatting|lint\w*|mypy|ruff|pyright|ci|stubs?)|(?:address|appl)\w* (?:\w+ ){0,3}"
+    r"(?:review|feedback|suggestions?|comments)|(?:new |regression |unit |all |existing )+tests?"
+    r"|update \S+\.\w+\W*$|(?:version |v)?\d+\.\d+[\w.]*\W*$|unreleased)\b"
+)
+_LEAD_IN = (
+    r"(?:\b(?:(?:re)?fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|references?|see(?: also)?|towards"
+    r"|addresses|relate[sd](?: to)?|part of|follow[- ]?up (?:to|of|on)|supersedes|reported in"
+    r"|introduced (?:in|by)|in|from|by|since|for|of):? +(?:the )?(?:issue:? +|bug:? +)?)?"
+)
+_REFERENCES = _pattern(rf"{_LEAD_IN}<?{REFERENCE}>?(?:(?:,? +and +|[,/]? *)<?{REFERENCE}>?)*")
+_MARKUP = [
+    (_pattern(r"!\[[^\]]*\]\([^)]*\)|</?(?:img|details|summary|br|p|sub|sup)\b[^>]*>"), ""),
+    (_pattern(rf"\[([^\]]*)\]\({REFERENCE}\)"), r"\1"),
+    (_pattern(rf"`({REFERENCE})(?: <[^>]*>)?`_+"), r"\1"),
+    (_pattern(r"(?::(?:py:)?(?!pr|issue|pull|gh)\w+:|\{(?!pr|issue|pull|gh)\w+\})`[~!]?"), "`"),
+    (_pattern(r"``([^`\n]+)``"), r"`\1`"),
+    (_pattern(r"\(?\b(?:thanks(?: to)?|by|from|cc),? +\[?@[\w-]+\]?(?:\([^)]*\))?\)?"), ""),
+]
+_LEFTOVERS = [
+    (re.compile(r"(?<![\w`>])(?:\(\W{0,6}\)|\[[ ,]*\])"), ""),
+    (re.compile(r" +(?=[.,;:](?: |$))|^[ .,;:]+(?: |$)"), ""),
+    (re.compile(r"([.,;:])(?: *[.,;](?!\.))+(?= |$)(?<!\.\.\.)"), r"\1"),
+    (re.compile(r" {2,}"), " "),
+]
+_PROTECTED = re.compile(r"((?<![:}])`[^`\n]+`)")
+_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) +(?=[A-Z`])")
+
+
+def blocks(text: str) -> Iterator[tuple[str, bool]]:
+    """Headings, paragraphs and list items, each on one line, and (True) code as it stands."""
+    start = 0
+    for fence in _FENCE.finditer(text):
+        yield from _unfenced(text[start : fence.start()])
+        yield textwrap.dedent(fence[0]).rstrip(), True
+        start = fence.end()
+    yield from _unfenced(text[start:])
+
+
+def _unfenced(text: str) -> Iterator[tuple[str, bool]]:
+    text = _NOISE_LINE.sub("", text)
+    text = re.sub(r"^(#{1,6} .*|\*\*[^*\n]+\*\*:?)$", r"\n\1\n", text, flags=re.M)
+    text = re.sub(r"(?<=:)\n(?= {2,}[^ *-]|\t)", "\n\n", text)
+    for paragraph in re.split(r"\n(?:[ \t]*\n)+", text):
+        paragraph = paragraph.strip("\n")
+        is_listing = re.match(r" {2,}[^ ]|\t|>>> |\$ |\||Traceback", paragraph)
+        if _DIFF.search(paragraph) or (is_listing and not re.match(_BULLET, paragraph)):
+            yield f"```\n{textwrap.dedent(paragraph)}\n```", True
+            continue
+        for item in re.split(rf"\n(?={_BULLET})", paragraph):
+            if item.strip():
+                yield " ".join(item.split()), False
+
+
+def clean(text: str, gives_away: Callable[[str], bool]) -> list[str]:
+    """The blocks worth reading. A sentence or listing that `gives_away` the fix is left out."""
+    text = re.sub(r"<!--.*?(-->|\Z)", "", text[:TEXT_LIMIT].replace("\r\n", "\n"), flags=re.S)
+    kept: list[str] = []
+    heading = ""
+    unwanted_level = None
+    for block, is_code in blocks(text):
+        if not is_code and (match := _HEADING.match(block)):
+            level = len(match[1] or "#######")
+            if unwanted_level is None or level <= unwanted_level:
+                title = _clean_sentences(match[2] or match[3] or match[4], gives_away).rstrip(":")
+                unwanted = _UNWANTED_SECTION.match(match[2] or match[3] or match[4])
+                unwanted_level = level if unwanted else None
+                heading = f"**{title}**" if title and not unwanted else ""
+        elif unwanted_level is None:
+            if not is_code:
+                block = _clean_sentences(block, gives_away)
+            elif _DIFF.search(block) or gives_away(block):
+                block = ""
+                if kept and kept[-1].endswith(":"):
+                    kept[-1] = kept[-1][:-1] + "."
+            if block:
+                kept += [heading] * bool(heading) + [IN_CODE.sub("", block)]
+                heading = ""
+    return kept
+
+
+def _clean_sentences(block: str, gives_away: Callable[[str], bool]) -> str:
+    bullet = re.match(_BULLET, block)
+    block = block[bullet.end() :] if bullet else block
+    for pattern, replacement in _MARKUP:
+        block = pattern.sub(replacement, block)
+    sentences = (_without_references(each) for each in _SENTENCE_END.split(block))
+    text = " ".join(
+        sentence
+        for sentence in sentences
+        if re.search(r"[^\W\d]{2}", sentence)
+        and not _NOISE_SENTENCE.match(sentence)
+        and not gives_away(sentence)
+    )
+    return f"- {text}" if bullet and text else text
+
+
+def _without_references(sentence: str) -> str:
+    spans = []
+
+    def set_aside(span: re.Match[str]) -> str:
+        spans.append(span[0])
+        return "`\0`"
+
+    plain = re.sub(
+        rf"(?:[:{{]\w+[:}}]`[^`]+`)|{_PROTECTED.pattern}",
+        lambda m: set_aside(m) if m[1] else m[0],
+        sentence.replace("\0", ""),
+    )
+    cleaned = _REFERENCES.sub("", plain)
+    if cleaned == plain or cleaned.count("\0") != len(spans):
+        return sentence
+    for pattern, replacement in _LEFTOVERS:
+        cleaned = pattern.sub(replacement, cleaned)
+    return re.sub("`\0`", lambda _: spans.pop(0), cleaned).strip()
