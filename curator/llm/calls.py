@@ -22,12 +22,16 @@ def unreadable(fault: str, name: str = "unreadable", call_id: str = "") -> ToolC
 
 def read_call(name: str, arguments: object, call_id: str = "") -> ToolCall:
     """A call whose arguments came as an object, as JSON text or not at all."""
-    if isinstance(arguments, str) and arguments.strip():
-        try:
-            arguments = _decoder.decode(arguments)
-        except (ValueError, RecursionError):
-            return unreadable(f"the arguments are not valid JSON: {arguments[:200]}", name, call_id)
-    arguments = arguments or {}
+    try:
+        if isinstance(arguments, str):
+            arguments = _decoder.decode(arguments.strip() or "{}")
+        # Python reads NaN and half characters, which no server would take back.
+        json.dumps([name, arguments], allow_nan=False, ensure_ascii=False).encode()
+    except (ValueError, RecursionError) as error:
+        name = name if name.isprintable() else "unreadable"
+        return unreadable(f"the arguments are not valid JSON: {error}", name, call_id)
+    if arguments is None:
+        arguments = {}
     if not isinstance(arguments, dict) or _deeper_than(arguments, MAX_ARGUMENT_DEPTH):
         return unreadable("the arguments must be one flat JSON object", name, call_id)
     return ToolCall(name, arguments, call_id)

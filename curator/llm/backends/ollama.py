@@ -1,4 +1,4 @@
-"""Ollama's own API, at OLLAMA_URL. Its Python client cannot turn truncation off, so this is HTTP."""
+"""Ollama at OLLAMA_URL, over plain HTTP: its Python client cannot turn truncation off."""
 
 import os
 from collections.abc import Sequence

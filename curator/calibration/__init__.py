@@ -1,0 +1,1 @@
+"""Measuring a model on the curriculum, and tuning the curriculum to it."""
