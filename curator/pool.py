@@ -97,9 +97,13 @@ class Listings:
 class Pool:
     folder: Path
 
+    @property
+    def manifest(self) -> Path:
+        return self.folder / MANIFEST
+
     def read(self) -> Listings:
         """Needs no lock: both files are only ever replaced whole."""
-        manifest, ledger = self.folder / MANIFEST, self.folder / LEDGER
+        manifest, ledger = self.manifest, self.folder / LEDGER
         ids = list(_read_ids(manifest)) if manifest.exists() else []
         decisions = {}
         if ledger.exists():
@@ -129,7 +133,7 @@ class Pool:
         # The ledger goes first, so that no id is in the manifest before its proof is on disk.
         write_atomically(self.folder / LEDGER, f'{{"format": 1, "tasks": {{\n{rows}\n}}}}\n')
         manifest = "".join(f"{task_id}\n" for task_id in sorted(listings.ids))
-        write_atomically(self.folder / MANIFEST, manifest)
+        write_atomically(self.manifest, manifest)
 
 
 def is_task_id(text: str) -> bool:

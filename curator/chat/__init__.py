@@ -1,1 +1,69 @@
-"""Generated chat-workspace tasks."""
+"""Generated chat-workspace tasks. A family imports these names and no others."""
+
+from curator.chat.answers import Answer, asserted_values, match_answer
+from curator.chat.audit import Audit, mentions, same_text
+from curator.chat.background import CHANNELS, PEOPLE
+from curator.chat.curriculum import listed_tasks
+from curator.chat.episode import Episode
+from curator.chat.family import HISTORY, Case, Family, Knob, Mutant, Variant
+from curator.chat.generation import generate_task
+from curator.chat.registry import load_families
+from curator.chat.scene import Line, Scene
+from curator.chat.stage import Stage, load_task
+from curator.chat.steps import (
+    Found,
+    Marked,
+    Step,
+    call,
+    create,
+    invite,
+    own_post,
+    pin,
+    react,
+    reply,
+    send,
+    set_header,
+)
+from curator.chat.task import Task
+from curator.chat.workspace import Fact
+from curator.files import Strict
+
+__all__ = [
+    "CHANNELS",
+    "HISTORY",
+    "PEOPLE",
+    "Answer",
+    "Audit",
+    "Case",
+    "Episode",
+    "Fact",
+    "Family",
+    "Found",
+    "Knob",
+    "Line",
+    "Marked",
+    "Mutant",
+    "Scene",
+    "Stage",
+    "Step",
+    "Strict",
+    "Task",
+    "Variant",
+    "asserted_values",
+    "call",
+    "create",
+    "generate_task",
+    "invite",
+    "listed_tasks",
+    "load_families",
+    "load_task",
+    "match_answer",
+    "mentions",
+    "own_post",
+    "pin",
+    "react",
+    "reply",
+    "same_text",
+    "send",
+    "set_header",
+]
