@@ -22,7 +22,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         default="embedded",
         help="Where chat episodes are played (default embedded).",
     )
-    option("--harbor-lang", metavar="LANG[,LANG]", help="Prove these pools of Harbor tasks, or all.")
+    option(
+        "--harbor-lang", metavar="LANG[,LANG]", help="Prove these pools of Harbor tasks, or all."
+    )
     option("--harbor-root", metavar="DIR", help="Holds the pools (default artifacts/swe_tasks).")
     option(
         "--harbor-only",

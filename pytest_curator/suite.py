@@ -10,7 +10,10 @@ import pytest
 from curator.pool import Gate
 
 Note = Callable[[str, Any], None]
-"""Adds a property to the running item's report, and so to its JUnit case."""
+"""Adds a property to the running item's report, and so to its JUnit case.
+
+The summary counts and prints each different value of the property `remark`.
+"""
 
 
 class Entry(NamedTuple):
@@ -26,8 +29,8 @@ class Probe(NamedTuple):
 
     The check is called with those of its parameters that it names: from `arguments`, from its
     candidate's `arguments`, or `note`. It passes by returning and fails by an assertion or
-    `BadInput`. `CouldNotRun` makes it an error. `pytest.xfail` reports a finding that does not
-    refuse the task. A skipped item proves nothing, so its task is not listed.
+    `BadInput`. Any other exception, such as `CouldNotRun`, makes it an error. `pytest.xfail` reports
+    a finding that does not refuse the task. A skipped item proves nothing, so lists nothing.
     """
 
     check: Callable[..., None]
