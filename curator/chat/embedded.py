@@ -3,16 +3,15 @@
 from collections.abc import Iterable, Sequence, Set
 from itertools import chain, islice
 
+from curator.chat.directory import Directory
 from curator.chat.search import compile_query
-from curator.chat.workspace import AGENT, Channel, Fact, Post, Refused, posted
+from curator.chat.workspace import AGENT, Channel, Fact, Post, posted
 from curator.chat.world import World
 
 
-class EmbeddedWorkspace:
+class EmbeddedWorkspace(Directory):
     def __init__(self, world: World) -> None:
-        self._world = world
-        self._channels = dict(world.channels)
-        self._new_posts: dict[str, Post] = {}
+        super().__init__(world)
         self._added: set[Fact] = set()
         self._replaced: set[Fact] = set()
         self._new_pins: set[str] = set()
@@ -39,16 +38,14 @@ class EmbeddedWorkspace:
         return [post for post in self._current(self._posts_in(channel)) if post.pinned]
 
     def post(self, channel: str, text: str) -> Post:
-        return self._write(self._joined(channel).name, text, "")
+        return self._write(channel, text, "")
 
     def reply(self, post_id: str, text: str) -> Post:
         post = self._post(post_id)
-        return self._write(self._joined(post.channel).name, text, post.root_id or post.id)
+        return self._write(post.channel, text, post.root_id or post.id)
 
     def create_channel(self, name: str, display_name: str, purpose: str) -> None:
-        if name in self._channels:
-            raise Refused(f"a channel named {name!r} exists already")
-        self._channels[name] = Channel(name, display_name, "", frozenset((AGENT,)))
+        self._admit_channel(name, display_name)
         self._added.update((Fact("channel", name), Fact("member", name, AGENT)))
 
     def set_header(self, channel: str, header: str) -> bool:
@@ -63,20 +60,16 @@ class EmbeddedWorkspace:
         return True
 
     def invite(self, channel: str, username: str) -> bool:
-        old = self._channel(channel) if username == AGENT else self._joined(channel)
-        if username not in self._world.users:
-            raise Refused(f"user not found: {username!r}; give the username without @")
-        if username in old.members:
-            return False
-        self._channels[channel] = old._replace(members=old.members | {username})
-        return self._add(Fact("member", channel, username))
+        return self._admit_member(channel, username) and self._add(
+            Fact("member", channel, username)
+        )
 
     def react(self, post_id: str, emoji: str) -> bool:
-        self._joined(self._post(post_id).channel)
+        self._admit_reaction(post_id, emoji)
         return self._add(Fact("reaction", post_id, emoji))
 
     def pin(self, post_id: str) -> bool:
-        self._joined(self._post(post_id).channel)
+        self._joined_post(post_id)
         self._new_pins.add(post_id)
         return self._add(Fact("pin", post_id))
 
@@ -89,23 +82,6 @@ class EmbeddedWorkspace:
     def close(self) -> None:
         """Nothing outlives the object."""
 
-    def _channel(self, name: str) -> Channel:
-        if name not in self._channels:
-            raise Refused(f"channel not found: {name!r}; use a name that list_channels gives")
-        return self._channels[name]
-
-    def _joined(self, name: str) -> Channel:
-        channel = self._channel(name)
-        if AGENT not in channel.members:
-            raise Refused(f"you are not a member of {name!r}")
-        return channel
-
-    def _post(self, post_id: str) -> Post:
-        post = self._world.by_id.get(post_id) or self._new_posts.get(post_id)
-        if post is None:
-            raise Refused(f"post not found: {post_id!r}; use a post_id that a tool returned")
-        return post
-
     def _posts_in(self, channel: str) -> list[Post]:
         added = (post for post in self._new_posts.values() if post.channel == channel)
         return [*self._world.by_channel.get(self._joined(channel).name, ()), *added]
@@ -116,8 +92,7 @@ class EmbeddedWorkspace:
         return [p._replace(pinned=True) if p.id in self._new_pins else p for p in posts]
 
     def _write(self, channel: str, text: str, root_id: str) -> Post:
-        post = Post(self._world.new_post_id(len(self._new_posts)), channel, AGENT, text, root_id)
-        self._new_posts[post.id] = post
+        post = self._admit_post(channel, text, root_id)
         self._added.add(posted(post))
         return post
 

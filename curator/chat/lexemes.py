@@ -36,7 +36,8 @@ _EXPONENT = r"[eE][-+]?[0-9]++"
 _TAG_BODY = r"""(?:[-A-Za-z0-9=_#/:.&?%~\s]|'[^']{0,999}+'|"[^"]{0,999}+")*+>"""
 _TOKEN = re.compile(
     rf"""
-      (?:<!--.{{0,999}}?--> | <(?:![Dd]|\?x){_TAG_BODY}
+      (?:<(?P<hidden>(?i:script|style))[\s>].*?(?:</(?i:(?P=hidden))>|\Z)
+        | <!--.{{0,999}}?--> | <(?:![Dd]|\?x){_TAG_BODY}
         | <(?:/?[A-Za-z]|[:_])[-\w:.]*+(?:/?>|\s{_TAG_BODY})
         | &(?:[A-Za-z:_][-\w:.]*+|\#[0-9]++|\#[xX][0-9A-Fa-f]++);
         | [A-Za-z]++://)
@@ -53,6 +54,8 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
+# The database lowers each letter alone, to one letter.
+_ONE_LOWER_CASE = str.maketrans("İΣ", "iσ")
 _DIGIT = re.compile("[0-9]")
 
 
@@ -63,8 +66,8 @@ def lexemes(text: str) -> list[str]:
 
 def _scan(text: str) -> Iterator[str]:
     for match in _TOKEN.finditer(text):
-        kind, token = match.lastgroup, match[0].lower()
-        if kind is None or len(token) > _LONGEST_TOKEN:
+        kind, token = match.lastgroup, match[0].translate(_ONE_LOWER_CASE).lower()
+        if kind in (None, "hidden") or len(token) > _LONGEST_TOKEN:
             continue
         yield _stem(token) if kind in ("word", "compound") else token
         if kind == "compound":

@@ -1,4 +1,4 @@
-"""The agent's 13 tools. Each is the model of its arguments, and its docstring is its description."""
+"""The agent's 13 tools. Each models its arguments, and its docstring is its description."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -6,17 +6,15 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
+from curator.chat.names import known_emoji, stored_display_name, unreserved_channel
+from curator.chat.search import DATE_FILTERS, parse_query
 from curator.chat.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, ChannelName
-from curator.chat.workspace import Fact, Post, Workspace, posted
+from curator.chat.workspace import Fact, Post, Refused, Workspace, posted
 
 PAGE_SIZE = 25
 
 Result = dict[str, Any]
 Log = list[Fact]
-
-
-def _bare_emoji(emoji: str) -> str:
-    return emoji.strip(":").lower()
 
 
 NO_NUL = r"^[^\x00]*$"
@@ -27,8 +25,8 @@ PostId = Annotated[str, Field(description="A post_id that another tool returned.
 Text = Annotated[str, Field(max_length=MAX_POST_LENGTH, pattern=NO_NUL)]
 Emoji = Annotated[
     str,
-    Field(pattern=r"^:?[A-Za-z0-9_+-]{1,64}:?$", description="An emoji's name, such as eyes."),
-    AfterValidator(_bare_emoji),
+    Field(max_length=66, description="An emoji's name, such as eyes."),
+    AfterValidator(known_emoji),
 ]
 
 
@@ -91,6 +89,9 @@ class SearchMessages(Tool):
     query: Annotated[Text, Field(min_length=1)]
 
     def run(self, workspace: Workspace, log: Log) -> Result:
+        for name, _, _ in parse_query(self.query).filters:
+            if name in DATE_FILTERS:
+                raise Refused(f"posts have no dates here; search without {name}:")
         return {"results": _shown(workspace.search(self.query, PAGE_SIZE))}
 
 
@@ -139,12 +140,14 @@ class ReplyInThread(WritingTool):
 class CreateChannel(WritingTool):
     """Create a public channel, with you as its only member."""
 
-    name: ChannelName = Field(description="2 to 64 lower-case letters, digits, - and _.")
+    name: Annotated[ChannelName, AfterValidator(unreserved_channel)] = Field(
+        description="2 to 64 lower-case letters, digits, - and _."
+    )
     display_name: str | None = Field(None, max_length=64, pattern=NO_NUL)
     purpose: str | None = Field(None, max_length=250, pattern=NO_NUL)
 
     def run(self, workspace: Workspace, log: Log) -> Result:
-        shown = (self.display_name or "").strip() or self.name
+        shown = stored_display_name(self.display_name or "") or self.name
         workspace.create_channel(self.name, shown, self.purpose or "")
         log.append(Fact("channel", self.name))
         return {"ok": True, "channel": self.name}
