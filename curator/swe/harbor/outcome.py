@@ -33,6 +33,8 @@ class Trial(NamedTuple):
     """What the verifier printed."""
     agent_log: str = ""
     agent_exit_code: int = 0
+    files: Mapping[str, bytes] = {}
+    """What the verifier left in /logs/verifier."""
 
 
 class NoReward(CouldNotRun):

@@ -32,6 +32,7 @@ class HarborTask:
     @classmethod
     def load(cls, folder: Path) -> "HarborTask":
         """`BadInput` if the folder is not a whole task."""
+        _refuse_odd_entries(folder)
         task = cls(folder, read_settings(folder / "task.toml"))
         if not task.settings.steps:
             task._require_files()
@@ -46,10 +47,6 @@ class HarborTask:
             needed += [] if self.tests_are_in_image else ["tests/test.sh"]
         if missing := [name for name in needed if not self._has(name)]:
             raise BadInput(f"{self.folder}: not a whole task: no {', '.join(missing)}")
-        inside = self.folder.resolve()
-        for path in self.folder.rglob("*"):
-            if path.is_symlink() and not Path(os.path.realpath(path)).is_relative_to(inside):
-                raise BadInput(f"{path}: a link that leads outside the task")
         if not read_bytes(self.folder / "instruction.md").strip():
             raise BadInput(f"{self.folder / 'instruction.md'}: empty")
 
@@ -106,6 +103,16 @@ class HarborTask:
         """The files of tests/ or solution/ that Harbor copies, by their path in the container."""
         found = _selected(self.folder / part, [])
         return {f"/{path.relative_to(self.folder).as_posix()}": path for path in found}
+
+
+def _refuse_odd_entries(folder: Path) -> None:
+    inside = folder.resolve()
+    for path in folder.rglob("*"):
+        if path.is_symlink():
+            if not Path(os.path.realpath(path)).is_relative_to(inside):
+                raise BadInput(f"{path}: a link that leads outside the task")
+        elif not (path.is_file() or path.is_dir()):
+            raise BadInput(f"{path}: a pipe, socket or device")
 
 
 def _selected(folder: Path, rules: list[tuple[Path, "GitIgnoreSpec"]]) -> Iterator[Path]:

@@ -61,18 +61,28 @@ class DockerTrials:
                     container.run(hook.command, user=hook.user, timeout=hook.timeout_sec)
                 if not settings.verifier.separate:
                     container.run("rm -f /logs/verifier/reward.{txt,json}", user="root")
-                    container.put(self._with_script("tests", "test.sh"))
+                    self._put_tests(container)
                     return self._verify(container, acted)
                 make_room = artifacts.collect(container, settings.artifacts, bundle)
             with self._verifier_container() as container:
                 clearing = [artifacts.emptying("/logs/verifier"), make_room or "true"]
                 _must(container.run(" && ".join(clearing), user="root"), "empty the artifacts")
                 container.put_archive(bundle)
-                if self.task.tests_are_in_image:
-                    container.run("chmod +x /tests/test.sh", user="root")
-                else:
-                    container.put(self._with_script("tests", "test.sh"))
+                self._put_tests(container)
                 return self._verify(container, acted)
+
+    def verify(self, files: Files) -> Trial:
+        """A separate verifier alone, with `files` in place of what an agent would leave."""
+        with self._verifier_container() as container:
+            container.put(files)
+            self._put_tests(container)
+            return self._verify(container, Output(0, ""))
+
+    def _put_tests(self, container: Container) -> None:
+        if self.task.tests_are_in_image:
+            container.run("chmod +x /tests/test.sh", user="root")
+        else:
+            container.put(self._with_script("tests", "test.sh"))
 
     @contextmanager
     def agent_container(self) -> Iterator[Container]:
@@ -151,7 +161,7 @@ class DockerTrials:
         reward = read_reward(logs, log)
         if reward < 1 and re.search(r"^oom_kill [1-9]", ran.text, re.MULTILINE):
             raise NoReward("a process was killed for want of memory", log)
-        return Trial(reward, log, acted.text, acted.exit_code or 0)
+        return Trial(reward, log, acted.text, acted.exit_code or 0, logs)
 
 
 def _container(image: str, environment: Environment, network: NetworkMode) -> Container:

@@ -2,7 +2,7 @@
 
 from curator.swe.sandbox.container import Container, Limits, Output, wait_for_removals
 from curator.swe.sandbox.engine import engine, tail
-from curator.swe.sandbox.images import BuildFailed, build_image, ensure_image
+from curator.swe.sandbox.images import BuildFailed, build_image, ensure_image, remove_image
 
 __all__ = [
     "BuildFailed",
@@ -12,6 +12,7 @@ __all__ = [
     "build_image",
     "engine",
     "ensure_image",
+    "remove_image",
     "tail",
     "wait_for_removals",
 ]

@@ -5,14 +5,16 @@ import re
 import tempfile
 import threading
 from collections import deque
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
 
-from curator.contract import BadInput, CouldNotRun
+from curator.contract import CouldNotRun
 from curator.digest import digest_bytes, digest_path
 from curator.files import MEBIBYTE, read_bytes
+from curator.swe.sandbox.container import wait_for_removals
 from curator.swe.sandbox.engine import connect, engine, engine_errors, tail
 
 REPOSITORY = "curator-task"
@@ -62,6 +64,16 @@ def inspect_image(name: str) -> dict[str, Any] | None:
             return None
 
 
+def remove_image(tag: str) -> bool:
+    """Whether the tag is gone. An image that a container is using stays."""
+    from docker.errors import APIError
+
+    wait_for_removals()
+    with engine_errors(f"remove the image {tag}"), suppress(APIError):
+        engine().remove_image(tag)
+    return inspect_image(tag) is None
+
+
 def _base_names(dockerfile: Path) -> list[str]:
     text = read_bytes(dockerfile, 16 * MEBIBYTE).decode("utf-8-sig", "replace")
     # A continued line, such as `from x import y` in a script, starts no instruction.
@@ -73,10 +85,6 @@ def _base_names(dockerfile: Path) -> list[str]:
 def _build(context: Path, tag: str, network: str | None, timeout: float) -> None:
     from docker.types import CancellableStream
 
-    if any(
-        not (path.is_file() or path.is_dir() or path.is_symlink()) for path in context.rglob("*")
-    ):
-        raise BadInput(f"{context}: holds a pipe, socket or device")
     log: deque[str] = deque(maxlen=2000)
     failure = "the engine made no image"
     late = threading.Event()
