@@ -1,0 +1,37 @@
+"""What JavaScript and TypeScript share: npm, Yarn, pnpm; Jest, Vitest, Mocha, node:test."""
+
+import re
+
+from curator.swe.git import Tree
+from curator.swe.languages.node import commands, install
+from curator.swe.languages.node.files import JAVASCRIPT, PATHS, SUFFIXES, TYPESCRIPT
+from curator.swe.languages.node.suites import suites_of
+from curator.swe.languages.protocol import Change, Environment, Language, TestPlan, Workshop
+
+BESIDE_THE_PRODUCT = re.compile(
+    r"(^|/)(\.|(docs?|website|examples?|scripts|bench\w*|\w*perf\w*)/)|\.(d|config)\.[cm]?[jt]s$"
+)
+
+
+class Node(Language):
+    suffixes = SUFFIXES
+    paths = PATHS
+    main_suffixes: tuple[str, ...]
+
+    def weight(self, tree: Tree) -> int:
+        """Both languages' files count, for the one that the product itself is written in."""
+        files = [path for path in tree.paths if path.endswith(SUFFIXES)]
+        product = [
+            path
+            for path in files
+            if not BESIDE_THE_PRODUCT.search(path) and PATHS.role(path) == "source"
+        ]
+        typed = sum(path.endswith(TYPESCRIPT) for path in product)
+        main = TYPESCRIPT if 2 * typed > len(product) else JAVASCRIPT
+        return len(files) if main == self.main_suffixes else 0
+
+    def environment(self, change: Change, workshop: Workshop) -> Environment:
+        return install.environment(change, [suite.package for suite in suites_of(change)])
+
+    def test_plan(self, change: Change) -> TestPlan:
+        return commands.test_plan(change, suites_of(change))
