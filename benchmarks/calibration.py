@@ -10,7 +10,6 @@ from curator.calibration.search import RUNGS, search
 from curator.calibration.statistics import Flag, flag_of
 
 BAND = (0.1, 0.6)
-BATCH = 4
 BUDGET = 200
 
 
@@ -57,7 +56,7 @@ def in_band(rate):
     return flag_of(rate, BAND) is Flag.IN_BAND
 
 
-def play(rates, random, rung, count=BATCH):
+def play(rates, random, rung, count):
     return [random.random() < rates[rung] for _ in range(count)]
 
 
@@ -103,9 +102,7 @@ def main():
     )
     ratio("calibrate: rollouts, to a grid that lands 90%", rollouts, smallest_grid(population, 0.9))
     right, rollouts = run_search(agents(400, seed=2, reachable=False))
-    print(
-        f"calibrate: with no rung in the band, says so {right:.1%} of the time, in {rollouts:.0f} rollouts"
-    )
+    print(f"calibrate: says so when no rung is in band: {right:.1%}, in {rollouts:.0f} rollouts")
 
 
 if __name__ == "__main__":

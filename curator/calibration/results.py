@@ -17,7 +17,7 @@ MAX_LINE = 64 * MEBIBYTE
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Values = dict[str, bool | int | float | str | None]
-Ending = Literal["finished", "stopped", "budget", "error"]
+Ending = Literal["finished", "stopped", "budget", "context", "error"]
 
 
 class Outcome(BaseModel):

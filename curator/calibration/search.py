@@ -13,6 +13,7 @@ from curator.calibration.statistics import Band, Flag, Tally, flag_of
 
 RUNGS = 13
 CONFIDENCE = 0.95
+LARGEST_BATCH = 4  # Larger ones go on playing a rung that is already ruled out.
 FEWEST_ROLLOUTS = 8  # On the rung that is chosen, so that no answer rests on its neighbours alone.
 
 # Even in log-odds, with steps of 0.2.
@@ -30,6 +31,7 @@ class Finding:
     rung: int
     flag: Flag
     sure: bool
+    at_cliff: bool  # Some rungs are too easy, and others too hard.
     tallies: tuple[Tally, ...]
 
     @property
@@ -37,8 +39,10 @@ class Finding:
         return sum(tally.played for tally in self.tallies)
 
 
-def search(rungs: int, play: Callable[[int], Sequence[bool]], band: Band, budget: int) -> Finding:
-    """`play(rung)` gives the outcomes of one or more rollouts, each on a new task."""
+def search(
+    rungs: int, play: Callable[[int, int], Sequence[bool]], band: Band, budget: int
+) -> Finding:
+    """`play(rung, most)` gives the outcomes of 1 to `most` rollouts, each on a new task."""
     tallies = [Tally(0, 0)] * rungs
     while True:
         chances = _posterior(tallies, band)
@@ -46,9 +50,12 @@ def search(rungs: int, play: Callable[[int], Sequence[bool]], band: Band, budget
         best = chances[rung]
         settled = best[Flag.IN_BAND] >= CONFIDENCE or best[Flag.IN_BAND] <= (1 - CONFIDENCE) / 2
         sure = settled and tallies[rung].played >= FEWEST_ROLLOUTS
-        if sure or sum(tally.played for tally in tallies) >= budget:
-            return Finding(rung, max(best, key=best.__getitem__), sure, tuple(tallies))
-        outcomes = play(rung)
+        left = budget - sum(tally.played for tally in tallies)
+        if sure or left <= 0:
+            flags = [max(each, key=each.__getitem__) for each in chances]
+            at_cliff = {Flag.SATURATED, Flag.TOO_HARD} <= set(flags)
+            return Finding(rung, flags[rung], sure, at_cliff, tuple(tallies))
+        outcomes = play(rung, min(left, LARGEST_BATCH))
         passed, played = tallies[rung]
         tallies[rung] = Tally(passed + sum(outcomes), played + len(outcomes))
 

@@ -66,10 +66,10 @@ def effective_samples(tallies: Sequence[Tally]) -> float:
     if tasks == 1 or rate in (0, 1):
         return if_all_agree
     spread = sum((tally.passed - rate * tally.played) ** 2 for tally in tallies)
-    variance = spread / played**2 * tasks / (tasks - 1)
-    estimate = min(played, rate * (1 - rate) / variance) if variance else played
-    # The variance is itself a guess from few tasks: this is about (z / Student's t) squared.
-    return max(if_all_agree, estimate / (1 + 1.4 / (tasks - 1)) ** 2)
+    seen = max(1 / played, spread / played**2 * tasks / (tasks - 1) / (rate * (1 - rate)))
+    # A few tasks can look alike by luck, so the worst case weighs as much as four more of them.
+    blended = ((tasks - 1) * seen + 4 / if_all_agree) / (tasks + 3)
+    return max(if_all_agree, 1 / blended)
 
 
 def pass_at(k: int, tally: Tally) -> float:

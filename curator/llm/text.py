@@ -54,7 +54,7 @@ def _as_text(message: Message, tools: Sequence[ToolSpec]) -> Message:
         return replace(message, calls=())
     if message.role == "user":
         return message
-    listing = "\n".join(map(_describe, tools))
+    listing = "\n".join(map(describe_tool, tools))
     return Prompt(
         "system",
         f"{message.text}\n\nTools (? marks an optional argument):\n{listing}\n\n"
@@ -62,7 +62,8 @@ def _as_text(message: Message, tools: Sequence[ToolSpec]) -> Message:
     )
 
 
-def _describe(tool: ToolSpec) -> str:
+def describe_tool(tool: ToolSpec) -> str:
+    """One line of a list of tools."""
     schema = tool["parameters"]
     arguments = [
         name

@@ -22,7 +22,7 @@ class Client:
             self._request["extra_body"] = {"temperature": settings.temperature}
 
     def reply(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
-        request = self._request | {"messages": []}
+        request: dict[str, Any] = {**self._request, "messages": []}
         # All the results of one turn have to share the next user message.
         for role, group in groupby(messages, _role):
             blocks = [block for message in group for block in _blocks(message)]

@@ -33,15 +33,17 @@ class Client:
         self._request["max_completion_tokens" if is_openai else "max_tokens"] = settings.max_tokens
 
     def reply(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
-        request = self._request | ({"tools": function_tools(tools)} if tools else {})
+        request = dict(self._request)
         request["messages"] = [chat_message(each, arguments_as_text=True) for each in messages]
+        if tools:
+            request["tools"] = function_tools(tools)
         try:
             reply = _read(self._client.chat.completions.create(**request))
         except openai.APIConnectionError as error:
             raise failure("openai", f"no answer from {self._client.base_url}: {error}") from None
-        except openai.OpenAIError as error:
-            return refused_call("openai", error)
-        except (ValueError, TypeError, AttributeError, IndexError) as error:
+        except openai.APIStatusError as error:
+            return refused_call("openai", f"HTTP {error.status_code}: {error.body}")
+        except (openai.OpenAIError, ValueError, TypeError, AttributeError, IndexError) as error:
             raise failure("openai", f"the answer is not a chat completion: {error!r}") from None
         _check_all_was_read(messages, tools, reply)
         return reply
