@@ -20,7 +20,7 @@ from curator.contract import CouldNotRun
 
 TEAM_NAME = re.compile(r"curator-episode-\d+")
 ACCOUNT_NAME = re.compile(r"curator-(agent|person)-\d+")
-SIGNATURE = re.compile(r"Made by pytest-curator, process (?P<process>\d+) on (?P<host>.*)")
+SIGNATURE = re.compile(r"Made by pytest-curator, process (?P<process>\d{1,9}) on (?P<host>.*)")
 
 
 class Account(NamedTuple):

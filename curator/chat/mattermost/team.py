@@ -5,7 +5,7 @@ channel is made when it is first named, its whole history is posted, in order, b
 is read or written, and a person joins when a call depends on it.
 """
 
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Iterator, Set
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -92,21 +92,21 @@ class Team:
         self._server_ids[post.id] = made["id"]
         self._own_ids[made["id"]] = post.id
 
-    def posts(self, found: Iterable[Json]) -> list[Post]:
+    def posts(self, found: Iterable[Json]) -> Iterator[Post]:
         """The server's posts in the world's terms. Notices and outsiders' posts are left out."""
         names = {channel_id: name for name, channel_id in self._channel_ids.items()}
-        return [
-            Post(
-                self._own_ids[each["id"]],
-                names[each["channel_id"]],
-                self._usernames[each["user_id"]],
-                each["message"],
-                self._own_ids[each["root_id"]],
-                each["is_pinned"],
-            )
-            for each in found
-            if each["id"] in self._own_ids
-        ]
+        seen = set()  # A notice that is written late pushes a post on to the next page as well.
+        for each in found:
+            if each["id"] in self._own_ids and each["id"] not in seen:
+                seen.add(each["id"])
+                yield Post(
+                    self._own_ids[each["id"]],
+                    names[each["channel_id"]],
+                    self._usernames[each["user_id"]],
+                    each["message"],
+                    self._own_ids[each["root_id"]],
+                    each["is_pinned"],
+                )
 
     def facts(self) -> Set[Fact]:
         """What the server holds now, and the rest of the world, which no call has reached."""

@@ -1,5 +1,6 @@
 """The agent's calls, made with its own account in its own team."""
 
+import sys
 from collections.abc import Iterable, Sequence, Set
 from itertools import islice
 from operator import itemgetter
@@ -32,7 +33,9 @@ class MattermostWorkspace(Directory):
 
     def history(self, channel: str, start: int, count: int) -> Sequence[Post]:
         # Notices take places on the server's pages, so the pages are cut here.
-        return self._team.posts(self._api.listing(f"{self._filled(channel)}/posts"))[start:][:count]
+        posts = self._team.posts(self._api.listing(f"{self._filled(channel)}/posts"))
+        start = min(start, sys.maxsize - count)
+        return list(islice(posts, start, start + count))
 
     def search(self, query: str, count: int) -> Sequence[Post]:
         words, filters = parse_query(query)
@@ -61,10 +64,11 @@ class MattermostWorkspace(Directory):
         if thread.get("has_next"):  # Newer servers cut a long thread short.
             listing = self._api.listing(f"/channels/{self._team.channel_id(post.channel)}/posts")
             found = (each for each in listing if root in (each["id"], each["root_id"]))
-        return self._team.posts(sorted(found, key=itemgetter("create_at")))
+        return list(self._team.posts(sorted(found, key=itemgetter("create_at"))))
 
     def pinned(self, channel: str) -> Sequence[Post]:
-        return self._team.posts(posts_in_order(self._api.get(f"{self._filled(channel)}/pinned")))
+        found = self._api.get(f"{self._filled(channel)}/pinned")
+        return list(self._team.posts(posts_in_order(found)))
 
     def post(self, channel: str, text: str) -> Post:
         return self._write(channel, text, "")
@@ -126,7 +130,7 @@ class MattermostWorkspace(Directory):
         terms = [self._term(each) for each in filters if each.name in ("in", "from")]
         body = {"terms": " ".join([*terms, *words]) or " ", "per_page": _MOST_HITS}
         found = self._api.call("POST", f"/teams/{self._team.id}/posts/search", body)
-        return self._team.posts(posts_in_order(found))
+        return list(self._team.posts(posts_in_order(found)))
 
     def _term(self, term: Filter) -> str:
         """Only the episode's own names are sent: `in:@somebody` would open a direct channel."""
