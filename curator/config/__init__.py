@@ -32,7 +32,7 @@ Commands = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, s
 
 class DockerConfig(Section):
     build_network: str | None = None
-    base_images: dict[Language, str] = {}
+    base_images: dict[Language, str] = Field(default_factory=dict)
 
 
 class RepositoryConfig(Section):
@@ -61,7 +61,7 @@ class CalibrationConfig(Section):
 
 class Config(Section):
     docker: DockerConfig = DockerConfig()
-    repositories: dict[str, RepositoryConfig] = {}
+    repositories: dict[str, RepositoryConfig] = Field(default_factory=dict)
     curriculum: CurriculumConfig = CurriculumConfig()
     calibration: CalibrationConfig = CalibrationConfig()
     pr_collection: Collection | None = None

@@ -10,6 +10,8 @@ from pydantic import Field, SecretStr, StringConstraints
 
 from curator.config.section import LANGUAGES, Folder, Languages, Section
 
+FolderName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+
 
 class Filters(Section):
     min_stars: int = Field(30, ge=0)
@@ -43,7 +45,7 @@ class PinnedRepository(Section):
 
 
 class MetaInfo(Section):
-    repos: dict[Annotated[str, Field(pattern=r"^\w[\w.-]*$")], PinnedRepository] = {}
+    repos: dict[FolderName, PinnedRepository] = Field(default_factory=dict)
     name: Any = None
     label: Any = None
     description: Any = None

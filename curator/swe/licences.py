@@ -25,7 +25,7 @@ _TERMS = {
     "BSD-4-Clause": r"all advertising materials mentioning features",
     "BSD-3-Clause": r"redistribution and use in source and binary forms.*endorse or promote",
     "BSD-2-Clause": r"redistribution and use in source and binary forms",
-    "ISC": r"distribute this software for any purpose with or without fee is hereby granted provided",
+    "ISC": r"for any purpose with or without fee is hereby granted provided",
     "Zlib": r"altered source versions must be plainly marked",
     "Unlicense": r"free and unencumbered software released into the public domain",
 }

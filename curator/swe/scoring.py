@@ -5,7 +5,7 @@ import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from unidiff import PatchedFile
+from unidiff.patch import PatchedFile
 
 from curator.files import read_text
 from curator.swe.instruction.evidence import Evidence, read_evidence
@@ -39,8 +39,10 @@ _BUG_CLASSES = {
     "wrong-output": r"format\w*|render\w*|print\w*|output|display\w*|order\w*",
     "unhandled-error": r"crash\w*|panic\w*|exception|traceback|segfault|raise[sd]?|throws?",
 }
-_MANIFESTS = ("package.json", "pyproject.toml", "setup.py", "setup.cfg", "requirements.txt")
-_MANIFESTS += ("go.mod", "Cargo.toml", "pom.xml", "build.gradle", "build.gradle.kts")
+_MANIFEST = re.compile(
+    r"package\.json|pyproject\.toml|setup\.(py|cfg)|requirements\.txt|go\.mod|Cargo\.toml"
+    r"|pom\.xml|build\.gradle(\.kts)?"
+)
 _SERVER = re.compile(r"\b(express|fastify|koa|django|flask|fastapi|gin-gonic|axum|spring-boot)\b")
 
 
@@ -102,7 +104,9 @@ def _bug_class(problem: str) -> str:
 
 def _area(evidence: Evidence) -> str:
     paths = " ".join(f"/{edit.path.lower()}" for edit in evidence.fix)
-    manifests = " ".join(evidence.tree.get(name, "") for name in _MANIFESTS).lower()
+    manifests = " ".join(
+        text for p, text in evidence.tree.items() if _MANIFEST.fullmatch(p)
+    ).lower()
     front = re.search(r"\.(jsx|tsx|vue|svelte|s?css|html)\b|/(frontend|components)/", paths)
     back = re.search(r"/(server|backend)[/.]", paths) or (
         _SERVER.search(manifests) and re.search(r"/(api|routes|views|controllers?)[/.]", paths)

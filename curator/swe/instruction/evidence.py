@@ -8,7 +8,8 @@ from functools import cached_property
 from io import StringIO
 from pathlib import Path, PurePosixPath
 
-from unidiff import PatchedFile, PatchSet, UnidiffParseError
+from unidiff.errors import UnidiffParseError
+from unidiff.patch import PatchedFile, PatchSet
 
 from curator.contract import BadInput
 from curator.files import MEBIBYTE, read_bytes

@@ -162,7 +162,7 @@ def _needed_texts(evidence: Evidence, usage: _Usage) -> Iterator[Text]:
         if row in edit.new_rows
         for piece in _pieces(text)
     )
-    seen = set()
+    seen: set[str] = set()
     for quoted in usage.strings:
         plain = re.sub(r"\\(?=\W)", "", quoted).removeprefix("^").removesuffix("$")
         shared = [piece for piece in pieces if _holds(plain, piece)]

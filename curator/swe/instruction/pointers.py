@@ -13,7 +13,10 @@ _NUMBER = (
     r"|\brefs/pull/\d+|\b[\w.-]+/[\w.-]+#\d+\b"
 )
 # These two can also be data, such as a colour or a checksum, so they count only outside code.
-_BARE = r"(?<![\w&'\"/#])#[1-9]\d{0,5}\b|(?<![\w#'\"/.-])(?=[0-9]*[a-f])(?=[a-f]*[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
+_BARE = (
+    r"(?<![\w&'\"#])#[1-9]\d{0,5}\b"
+    r"|(?<![\w#'\"/.-])(?=[0-9]{0,39}[a-f])(?=[a-f]{0,39}[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
+)
 _COMMIT = r"\bcommit\s+`?[0-9a-f]{7,40}\b`?"
 
 REFERENCE = rf"(?:{_URL}|{_NUMBER}|{_COMMIT}|{_BARE})"
