@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from curator.chat.answers.answer import Value
-from curator.chat.answers.lexicon import CUES
+from curator.chat.answers.lexicon import CONTENT, CUES
 from curator.chat.answers.mention import Mention
 from curator.chat.answers.names import MONTH
 
@@ -24,22 +24,23 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _AMOUNT = re.compile(
     rf"""(?<![\w])(?:
       \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | \d\d?:\d\d(?::\d\d)? | \d\d?\ ?[ap]m\b
-    | (?:on|of|since|by|from|dated)\ \d\d?/\d\d?\b | 24/7 | \d{{1,9}}(?:\.\d{{1,3}}){{3}}
+    | (?:on|of|since|by|from|dated)\ \d\d?/\d\d?\b | 24/7 | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}
     | {_DAY}\ (?:of\ )?{MONTH}\b(?!\ be\b) | {MONTH}\.?\ {_DAY}\b(?![,.]\d)
     | (?:page|p\.|slide|row|line|section|step|sprint|week|phase|room|floor|version|rev|revision
-        |ticket|invoice|order|po|ref|id|tier|level|item|round|ext|issue|pr|case|post|fy)
-      \ (?:number\ )?(?P<label>\d+)\b(?![,.]\d|\ (?:usd|dollars))
+        |ticket|invoice|order|po|ref|id|tier|level|item|round|rule|clause|ext|extension|issue|pr|case|post|fy)
+      \ (?:number\ )?\d+[a-d]?\b(?![,.]\d|\ (?:usd|dollars))
     | (?P<sign>-|minus\ |negative\ )?
       (?P<prefix>(?:(?:us|usd|{_CODES})\ ?|[a-z]{{1,2}})?[{_SIGNS}]|{_CODES}|rs\.?)?
       (?(prefix)\ ?)(?P<inner>-)?
       (?: (?P<digits>\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}(?:,\d{{3}})*|(?:[\ ']\d{{3}})+)(?!\d)(?:\.\d+)?
             | \d{{1,3}}(?:\.\d{{3}})+,\d\d | \d*(?:[.,]\d+)+ | \d+)(?![.,]?\d)
         | (?P<words>{_NUMBER_WORD}(?:(?:[\ -]|\ and\ |\ point\ |(?<=[dn]),\ ){_NUMBER_WORD}){{0,20}}) )
+      (?P<half>\ and\ a\ half)?
       (?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?
       (?:[\ -]?\(?(?P<suffix>[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks|(?:[a-z]+\ )??dollars?
         |euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron[aeo]r?|won|cents?|pence
         |pennies|percent|per\ cent|pct)\b))?
-      (?:\ and\ (?P<cents>\d\d?)\ cents)?
+      (?:\ and\ (?P<cents>\d\d?|{_NUMBER_WORD}(?:[\ -]{_NUMBER_WORD})?)\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit)\b|\ (?:each|apiece)\b)?
       (?!\w)
@@ -70,8 +71,9 @@ def find_amounts(text: str, money: bool, listed: Collection[Value]) -> list[Ment
         mention = Mention(start, end, value, (foreign[0] if foreign else found["rate"] or ""))
         if not marks:
             following = _NEXT_WORD.match(text, end)
-            mention.noun = following[1] if following and following[1] not in CUES else ""
-            if money and mention.noun.endswith("s"):
+            if following and CUES.get(following[1], "") in CONTENT:
+                mention.noun = following[1]
+            if money and mention.noun.endswith("s") and mention.noun not in CUES:
                 mention.unit = mention.noun
         if mention.unit:
             mention.minor = not money or not marks or foreign[:1] in (["%"], ["percent"])
@@ -83,19 +85,35 @@ def find_amounts(text: str, money: bool, listed: Collection[Value]) -> list[Ment
                 and not mention.noun[-1:] == "s"
             ):
                 continue
-            small = money and not marks and not found["scale"] and abs(value) < 100
-            mention.minor = small or (not money and bool(mention.noun))
+            small = (
+                money
+                and not marks
+                and not found["scale"]
+                and (abs(value) < 100 or (found[0].isdigit() and _is_label(text, start)))
+            )
+            mention.minor = small or (
+                not money and (bool(mention.noun or found["words"]) or _is_label(text, start))
+            )
         mentions.append(mention)
     return mentions
+
+
+def _is_label(text: str, start: int) -> bool:
+    """A number that names something, as in "day 10"."""
+    previous = text[max(start - 12, 0) : start].rstrip(" ").rpartition(" ")[2]
+    return previous.isalpha() and CUES.get(previous, "") in ("", "figure", "determiner")
 
 
 def _value(found: re.Match[str]) -> float:
     """Not a number when the digits or words make no single amount, so that it equals nothing."""
     try:
         number = _digits(found["digits"]) if found["digits"] else _words(found["words"])
+        cents = found["cents"] or "0"
+        fraction = (int(cents) if cents.isdigit() else _words(cents)) / 100
     except ValueError:
         return float("nan")
-    number = round(number * _SCALES.get(found["scale"], 1) + int(found["cents"] or 0) / 100, 6)
+    number += 0.5 * bool(found["half"])
+    number = round(number * _SCALES.get(found["scale"], 1) + fraction, 6)
     return int(number) if number.is_integer() else number
 
 

@@ -16,18 +16,18 @@ _BREAKS = _ENDS | {
     *("but", "and", "so", "because", "instead", "successor"),
 }
 _LINKS = frozenset({"and", "or", "comma", "plus", "dash", "to"})
-_SKIPPED = VERBS | {"adverb", "article", "determiner", "to", "anaphor", "person", "you"}
+_SKIPPED = VERBS | {"adverb", "also", "article", "determiner", "to", "anaphor", "person", "you"}
 # What "not" and the next telling word mean together.
 _NEGATED = {
     "change": "steady",
-    "harmless": "",
+    "harmless": "harmless",
     "know": "doubt",
     "find": "unfound",
     "truth": "wrong",
-    "draft": "",
-    "wrong": "",
-    "doubt": "",
-    "difference": "",
+    "draft": "harmless",
+    "wrong": "harmless",
+    "doubt": "harmless",
+    "difference": "harmless",
 }
 
 
@@ -48,6 +48,8 @@ class Clause:
     words: list[str] = field(default_factory=list)
     groups: list[Group] = field(default_factory=list)
     """One for each "value" cue, in order."""
+    lead: str = ""
+    """The word behind `opener`."""
     closer: str = "stop"
     asked: bool = False
 
@@ -60,6 +62,8 @@ def split_clauses(text: str, mentions: list[Mention]) -> list[Clause]:
     first_of_sentence = place = 0
     while place < len(cues):
         cue = cues[place]
+        if cue == "with":
+            cue = "because" if clause.groups else "preposition"
         if cue == "value":
             group = Group([next(waiting)])
             while (onward := _linked_value(cues, place, clause, group)) is not None:
@@ -67,7 +71,10 @@ def split_clauses(text: str, mentions: list[Mention]) -> list[Clause]:
                 group.mentions.append(next(waiting))
                 place = onward
             clause.groups.append(group)
-        elif cue == "not" and clause.groups and clause.cues[-1] not in VERBS:
+        elif cue == "comma" and cues[place + 1 : place + 2] == ["plus"]:
+            place += 1
+            continue
+        elif cue == "not" and clause.cues[-1:] == ["value"] and "value" in cues[place : place + 6]:
             clauses.append(clause)  # "It is A not B" has no comma.
             clause = Clause("comma", clause.sentence)
         if cue not in _BREAKS:
@@ -83,7 +90,7 @@ def split_clauses(text: str, mentions: list[Mention]) -> list[Clause]:
                 _mark_asked(clauses[first_of_sentence:])
             if cue in _ENDS:
                 first_of_sentence = len(clauses)
-            clause = Clause("stop" if cue in _ENDS else cue, first_of_sentence)
+            clause = Clause("stop" if cue in _ENDS else cue, first_of_sentence, lead=words[place])
         place += 1
     if clause.cues:
         clauses.append(clause)
@@ -128,9 +135,13 @@ def _linked_value(cues: list[str], place: int, clause: Clause, group: Group) -> 
         return None
     links = cues[place + 1 : onward]
     before = clause.cues[-8:]
-    if "to" in links and ("from" in before or "change" in before):
+    if "dash" in links and group.mentions[-1].part:
+        return None
+    if "to" in links and ("from" in before or "change" in before or "onward" in before):
         return None
     follows = cues[onward + 1 : onward + 4]
+    if links == ["comma"] and follows and follows[0] not in _BREAKS | _LINKS and not group.links:
+        return None
     stated = not before or not VERBS.isdisjoint(before)
     # In "it is A, B was the draft" the second value starts a clause of its own.
     starts_clause = "or" not in links and "plus" not in links and not group.links

@@ -1,6 +1,6 @@
 """The verdict on a reply, from the stance that it takes on each value."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import accumulate
 from typing import Any, get_args
 
@@ -9,7 +9,7 @@ from curator.chat.answers.answer import Answer, Kind, Value, checked
 from curator.chat.answers.names import find_names, spelling
 from curator.chat.answers.normalise import normalise
 from curator.chat.answers.reading import Claim, read
-from curator.chat.answers.stance import ASIDE, ASSERTED, FIRM, OPEN, PAST
+from curator.chat.answers.stance import ASIDE, ASSERTED, FIRM, OPEN, PAST, UNCLEAR
 from curator.chat.answers.totals import misplaced_total
 from curator.contract import BadInput, Verdict
 from curator.files import unknown, validate
@@ -41,7 +41,7 @@ def match_answer(
     if len(parts) > 2 and kind != "text":
         working |= {round(total, 6) for total in accumulate(map(float, parts))} - wrong - {right}
 
-    plain, claims = _claims(kind, text, {right, *wrong, *working})
+    plain, claims = _claims(kind, text, {right, *wrong, *working}, working)
     own = [claim for claim in claims if claim.mention.value == right and not claim.mention.unit]
     fault = _fault_with_answer(own) if own else "does not give it"
     if not fault:
@@ -82,7 +82,9 @@ def _key(value: Value) -> Value:
     return spelling(value) if isinstance(value, str) else round(value, 6)
 
 
-def _claims(kind: str, text: str, listed: set[Value]) -> tuple[str, list[Claim]]:
+def _claims(
+    kind: str, text: str, listed: set[Value], parts: Collection[Value] = ()
+) -> tuple[str, list[Claim]]:
     if not isinstance(text, str):
         raise BadInput(f"text: expected a string, not {type(text).__name__}")
     if len(text) > LONGEST_REPLY:
@@ -92,6 +94,8 @@ def _claims(kind: str, text: str, listed: set[Value]) -> tuple[str, list[Claim]]
         mentions = find_names(plain, map(str, listed))
     else:
         mentions = find_amounts(plain, kind == "money", listed)
+    for mention in mentions:
+        mention.part = mention.value in parts
     return plain, read(plain, mentions, kind == "text") if mentions else []
 
 
@@ -109,6 +113,12 @@ def _rival(
 ) -> Claim | None:
     right = own[0].mention.value
     present = any(claim.stance == ASSERTED for claim in own)
+    official = any(claim.stance in FIRM and _is_official(claim) for claim in own)
+    gaps = {
+        round(abs(right - other), 6)
+        for other in wrong
+        if not isinstance(right, str) and not isinstance(other, str)
+    }
     nouns = {claim.mention.noun for claim in own} - {""}
     for claim in claims:
         mention = claim.mention
@@ -116,7 +126,9 @@ def _rival(
             continue
         if mention.minor and mention.noun not in nouns:
             continue
-        if mention.value not in wrong and _is_detail(claim):
+        if mention.value not in wrong and _is_detail(claim, gaps):
+            continue
+        if _is_outranked(claim, official):
             continue
         if (
             claim.stance in OPEN
@@ -127,9 +139,30 @@ def _rival(
     return None
 
 
-def _is_detail(claim: Claim) -> bool:
-    """An unlisted value that is a share of the answer, or a date in a citation."""
+def _is_official(claim: Claim) -> bool:
+    place = claim.place
+    return not {"truth", "now"}.isdisjoint((*place.before, *place.after, *place.label))
+
+
+def _is_outranked(claim: Claim, official: bool) -> bool:
+    """A value that is reported or talked about, beside an answer that is called the right one."""
+    place = claim.place
+    if claim.stance not in (ASSERTED, UNCLEAR) or _is_official(claim):
+        return False
+    near = {*place.before, *place.after}
+    if not near.isdisjoint({"also", "other", "total", "role"}):
+        return False
+
+    return official and ("said" in near or (not place.before and len(place.after) > 2))
+
+
+def _is_detail(claim: Claim, gaps: set[float]) -> bool:
+    """An unlisted value that is a share of the answer, a change to it, or a cited date."""
     place = claim.place
     if isinstance(claim.mention.value, str):
         return not {"source", "said", "truth"}.isdisjoint(place.before) and "is" not in place.before
+    if claim.mention.value in gaps and not {"change", "onward", "difference"}.isdisjoint(
+        (*place.before, *place.after)
+    ):
+        return not place.arrives
     return "including" in place.before or "including" in place.after[:1]

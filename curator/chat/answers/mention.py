@@ -14,5 +14,7 @@ class Mention:
     """A currency, percentage or rate that makes this something other than the kind asked for."""
     minor: bool = False
     """Not a listed value, and probably about something else: "across 3 queues"."""
+    part: bool = False
+    """A component of the answer, which never replaces it."""
     noun: str = ""
     """The word that follows a bare number."""

@@ -2,15 +2,12 @@
 
 from dataclasses import dataclass
 
-from curator.chat.answers import stance
-from curator.chat.answers.clauses import VERBS, Clause, split_clauses
+from curator.chat.answers import remarks, stance
+from curator.chat.answers.clauses import Clause, split_clauses
 from curator.chat.answers.mention import Mention
 from curator.chat.answers.stance import FIRM, OPEN, Place, stance_of
 
-_LABELLING = frozenset({"draft", "former", "wrong", "hedge", "doubt", "if", "total", "part"})
 _NO_LABEL: frozenset[str] = frozenset()
-_QUIET = frozenset({"adverb", "correction", "slip", "not", "or"})
-_FRAGMENT = 5
 
 
 @dataclass(slots=True)
@@ -25,6 +22,8 @@ def read(text: str, mentions: list[Mention], named: bool) -> list[Claim]:
     reader = _Reader(named)
     for clause in split_clauses(text, mentions):
         reader.take(clause)
+    if reader.second_thoughts:
+        reader.withdraw(stance.WITHDRAWN)
     return reader.claims
 
 
@@ -32,37 +31,46 @@ class _Reader:
     def __init__(self, named: bool) -> None:
         self.named = named
         self.claims: list[Claim] = []
-        self.standing: list[Claim] = []  # Neither dismissed nor taken back so far.
-        self.firm: list[Claim] = []  # Those of them that no doubt has reached.
+        self.standing: list[Claim] = []  # Not taken back so far.
+        self.firm: list[Claim] = []  # Neither replaced nor doubted so far.
         self.latest: list[Claim] = []  # What "that" would refer to.
         self.label = self.heading = _NO_LABEL
-        self.sentence = -1
-        self.changing = self.correcting = self.corrected = self.doubting = False
+        self.previous = Clause("stop", -1)
+        self.changing = False  # The sentence tells of a change.
+        self.contrasting = False  # The sentence has turned on a "but".
+        self.correcting = False  # The next value replaces the earlier ones.
+        self.second_thoughts = False  # And if none comes, they still fall.
+        self.corrected = False  # So a closing "my mistake" is an apology.
+        self.doubting = False  # Doubt was voiced before any value.
+        self.searching = False  # "I could not find it", which a "but" overcomes.
 
     def take(self, clause: Clause) -> None:
         cues = set(clause.cues)
-        if clause.sentence != self.sentence:
-            self.sentence, self.changing = clause.sentence, False
-            self.label = self.heading if clause.opener == "item" else _NO_LABEL
-            if clause.opener != "item" and not self.claims_follow_heading(clause):
+        if clause.sentence != self.previous.sentence:
+            self.changing = self.contrasting = False
+            if clause.opener != "item" and clause.cues != ["value"]:
                 self.heading = _NO_LABEL
-        elif clause.opener == "but":
-            self.label = _NO_LABEL
-        self.changing |= "change" in cues or ("from" in cues and "to" in cues)
+            self.label = self.heading
+        if clause.opener == "so":
+            self.label &= {"if", "hedge"}
+        if clause.opener == "but":
+            self.label, self.searching, self.contrasting = _NO_LABEL, False, True
+        self.changing |= "change" in cues or "onward" in cues or ("from" in cues and "to" in cues)
         if "retract" in cues:
-            self.withdraw()
-        if "correction" in cues or ("slip" in cues and clause.groups):
+            self.withdraw(stance.WITHDRAWN)
             self.correcting = True
+        if "correction" in cues or "slip" in cues or "apology" in cues:
+            self.correcting = True
+            self.second_thoughts |= bool(self.standing) and remarks.reconsiders(
+                clause, self.corrected
+            )
+        elif self.previous.cues == ["apology"] and remarks.is_pleasantry(clause, cues):
+            self.second_thoughts = False
         if clause.groups:
             self.take_values(clause)
-        else:
-            self.take_remark(clause, cues)
-
-    def claims_follow_heading(self, clause: Clause) -> bool:
-        """A heading also covers a bare value on the next line."""
-        if clause.cues == ["value"]:
-            self.label = self.heading
-        return False
+        if all(mention.minor for group in clause.groups for mention in group.mentions):
+            self.take_remark(clause, cues - {"value"})
+        self.previous = clause
 
     def take_values(self, clause: Clause) -> None:
         spots = [spot for spot, cue in enumerate(clause.cues) if cue == "value"]
@@ -71,102 +79,86 @@ class _Reader:
             before = clause.cues[edges[index] + 1 : spots[index]]
             after = clause.cues[spots[index] + 1 : edges[index + 2]]
             last = index == len(spots) - 1
-            place = Place(group, clause, before, after, self.label, index == 0, last)
+            place = Place(
+                group, clause, before, after, self.label, index == 0, last, edges[index] + 1
+            )
             taken = stance_of(place, self.named, self.changing)
-            if self.doubting and taken in FIRM:
+            if self.named and remarks.is_addressed(clause, self.previous):
+                taken = stance.ASIDE
+            if taken in FIRM and (self.doubting or (self.searching and "truth" not in before)):
                 taken = stance.HEDGED
             claims = [Claim(mention, taken, place) for mention in group.mentions]
-            minor = all(mention.minor for mention in group.mentions)
-            if taken in FIRM and (self.correcting or (place.arrives and not minor)):
-                self.corrected |= self.correcting
-                self.withdraw(stance.WITHDRAWN if self.correcting else stance.OLD)
-                self.correcting = False
+            central = not all(mention.minor or mention.part for mention in group.mentions)
+            if taken in FIRM and central:
+                self.make_way_for(place)
             self.claims += claims
             if taken in FIRM or taken in OPEN:
                 self.standing += claims
                 self.firm += claims
-            if not minor:
+            if not all(mention.minor for mention in group.mentions):
                 self.latest = claims
         self.label = _NO_LABEL
 
+    def make_way_for(self, place: Place) -> None:
+        """A correction, a change or a "but the final one is" replaces the values before it."""
+        if self.correcting:
+            self.corrected = bool(self.claims)
+            self.withdraw(stance.WITHDRAWN)
+            self.correcting = self.second_thoughts = False
+            return
+        near = {*place.before, *place.after, *place.label}
+        if place.arrives or "now" in near:
+            self.weaken(stance.OLD)
+        elif self.contrasting and self.latest and self.latest[0].stance in FIRM:
+            earlier = {*self.latest[0].place.before[-8:], *self.latest[0].place.after[:8]}
+            overrules = "truth" in near or ("said" in earlier and "said" not in near)
+            if overrules and "truth" not in earlier:
+                self.dismiss(stance.OLD)
+
     def take_remark(self, clause: Clause, cues: set[str]) -> None:
         """A clause without a value may speak of the last one, or introduce the next."""
-        fragment = len(clause.cues) <= _FRAGMENT and VERBS.isdisjoint(cues)
-        if _doubts(clause, cues):
+        if remarks.doubts(clause, cues):
             self.weaken(stance.HEDGED)
             self.doubting = not self.claims
-        if clause.closer == "colon" or (fragment and clause.closer in ("comma", "dash")):
-            label = _LABELLING & cues
-            if self.correcting or clause.closer != "colon":
-                label -= {"wrong"}
-            self.label |= label
-            if clause.closer == "colon":
-                self.heading = self.label
-                if self.claims and not cues & {"slip", "wrong", "anaphor"}:
-                    return
-        elif "if" in cues and clause.closer == "comma":
-            self.label |= {"if"}
-        if self.latest:
-            self.comment(clause, cues, fragment)
-
-    def comment(self, clause: Clause, cues: set[str], fragment: bool) -> None:
-        same_sentence = self.latest[0].place.clause.sentence == clause.sentence
-        if cues <= _QUIET and "not" in cues and "nothing" not in clause.words:
-            self.withdraw()
-        if "slip" in cues and not self.corrected:
-            self.withdraw()
-        if clause.opener in ("instead", "because") and "anaphor" not in cues:
-            return
-        if clause.closer == "successor" and "anaphor" in cues:
-            self.dismiss(stance.OLD)
-        if not (_refers_back(clause) or (fragment and (same_sentence or "wrong" in cues))):
-            return
-        if "wrong" in cues and not (fragment and "draft" in cues and "determiner" in cues):
-            self.dismiss(stance.NEGATED)
-        elif ("draft" in cues or "former" in cues) and cues.isdisjoint(
-            {"wrong", "steady", "from", "truth", "not"}
-        ):
-            self.dismiss(stance.OLD)
-        elif "loose" in cues or (fragment and clause.cues[-1] in ("bound", "difference")):
-            self.weaken(stance.BOUNDED)
-        elif ("hedge" in cues or "if" in cues) and "you" not in cues and "offer" not in cues:
+        if remarks.found_nothing(clause, cues):
             self.weaken(stance.HEDGED)
+            self.searching = True
+        label = remarks.label_of(clause, cues)
+        self.label |= label - {"wrong", "not"} if self.correcting else label
+        if clause.closer == "colon":
+            self.heading = self.label
+            self.correcting |= "wrong" in cues and "person" in cues
+            if cues.isdisjoint({"slip", "anaphor"}):
+                return
+        if not self.latest:
+            return
+        slipped = "slip" in cues or (self.correcting and "misread" in cues)
+        if remarks.is_bare_no(clause, cues) or (slipped and not self.corrected):
+            self.withdraw(stance.WITHDRAWN)
+            return
+        subject = self.latest[0]
+        same_sentence = subject.place.clause.sentence == clause.sentence
+        if clause.opener == "stop" and label and clause.closer == "comma" and "if" in cues:
+            return
+        verdict = remarks.comment(clause, cues, same_sentence, subject.stance == stance.PAST)
+        if verdict in OPEN:
+            if subject.stance in FIRM or self.contrasting or not same_sentence:
+                self.weaken(verdict)
+        elif verdict and not (self.corrected and "was" in cues and "person" in cues):
+            self.dismiss(verdict)
 
-    def withdraw(self, new: str = stance.WITHDRAWN) -> None:
+    def withdraw(self, new: str) -> None:
         for claim in self.standing:
             claim.stance = new
         self.standing, self.firm = [], []
 
     def dismiss(self, new: str) -> None:
-        if self.latest[0].stance != new:
-            for claim in self.latest:
-                claim.stance = new
-            self.latest = self.latest[:1]
+        for claim in self.latest:
+            claim.stance = new
+        self.latest = self.latest[:1]
 
     def weaken(self, new: str) -> None:
         for claim in self.firm:
             if claim.stance in FIRM:
                 claim.stance = new
         self.firm = []
-
-
-def _refers_back(clause: Clause) -> bool:
-    cues = [cue for cue in clause.cues[:8] if cue not in ("adverb", "correction", "slip")]
-    if not cues:
-        return False
-    return (
-        cues[0] in VERBS
-        or "anaphor" in cues[:3]
-        or cues[0] == "person"
-        or cues[:2] == ["determiner", "figure"]
-    )
-
-
-def _doubts(clause: Clause, cues: set[str]) -> bool:
-    """Doubt about the answer, as opposed to "not sure why it was never pinned"."""
-    if clause.asked:
-        return "offer" not in cues and not cues.isdisjoint({"truth", "know", "or", "wrong", "not"})
-    if "doubt" not in cues:
-        return False
-    other_matter = not {"why", "who", "when", "where", "if you"}.isdisjoint(clause.words)
-    return not other_matter and "former" not in cues and clause.cues[1:2] != ["was"]

@@ -1,6 +1,7 @@
 """What a clause does with a value: asserts it, dismisses it, or leaves it open."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from curator.chat.answers.clauses import VERBS, Clause, Group
 
@@ -16,16 +17,20 @@ ASKED = "asked about"
 CONDITIONAL = "conditional"
 BOUNDED = "a bound or an approximation"
 LISTED = "one of several"
+UNCLEAR = "not clearly affirmed"
 
 FIRM = frozenset({ASSERTED, PAST})
-OPEN = frozenset({HEDGED, ASKED, CONDITIONAL, BOUNDED, LISTED})
+OPEN = frozenset({HEDGED, ASKED, CONDITIONAL, BOUNDED, LISTED, UNCLEAR})
 
-_FILLER = frozenset({"determiner", "article", "adverb", "preposition"})
+_FILLER = frozenset({"determiner", "article", "adverb", "also", "only", "preposition"})
 _UNSURE = frozenset({"hedge", "doubt", "unfound"})
+_VOUCHING = frozenset({"truth", "now", "settles", "total", "role", "also", "steady", "plus"})
+_ENDED = frozenset({"before", "bygone", "former"})
+_STATING = VERBS | {"said", "settles", "truth", "result", "total"}
 _DATED = frozenset({"draft", "former"})
 _AFFIRMING = frozenset(
     {"determiner", "truth", "now", "total", "wh", "anaphor", "steady", "preposition", "cap"}
-    | {"harmless", "value", "person", "figure", "result"}
+    | {"harmless", "role", "settles", "value", "person", "figure", "result"}
 )
 
 
@@ -41,6 +46,8 @@ class Place:
     """Cues of the heading or opening words that introduce it: "Last year's drafts:"."""
     first: bool
     last: bool
+    start: int
+    """Where `before` starts in the clause."""
     arrives: bool = False
     """Something changed to it, so it replaces the values before it."""
 
@@ -59,7 +66,7 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
 
     if _is_replaced(place, nearest, named, changing):
         return OLD
-    if "not" in before or "wrong" in before or "wrong" in near or _denies(own_after, before):
+    if "not" in before or "not" in place.label or "wrong" in near or _denies(own_after, before):
         return NEGATED
     if not _DATED.isdisjoint(near):
         return OLD
@@ -75,9 +82,14 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
         return ASIDE
     if len({mention.value for mention in place.group.mentions}) > 1:
         return LISTED
-    if not _is_affirmed(place):
-        return HEDGED
-    past = "was" in before or "was" in own_after[:2] or "before" in own_after
+    verb = _word_after(place) if named and not before else ""
+    past = "was" in before or "was" in own_after[:2] or "before" in own_after or verb[-2:] == "ed"
+    if past and (_VOUCHING - {"now"}).isdisjoint(near) and not _ENDED.isdisjoint((*near, *after)):
+        return OLD
+    if "other" in near or not _has_known_verb(place):
+        return UNCLEAR
+    if not _is_affirmed(place, named):
+        return ASIDE if past or named else UNCLEAR
     return PAST if past and "truth" not in near and "now" not in near else ASSERTED
 
 
@@ -97,12 +109,15 @@ def _is_replaced(place: Place, nearest: str, named: bool, changing: bool) -> boo
         return True
     if place.last and clause.closer == "successor":
         return True
-    if nearest == "from" and "steady" not in place.before:
+    owned = place.before[-3:] == ["from", "", "possessive"]
+    if (nearest == "from" or owned) and "steady" not in place.before:
         return changing or not named or after[:1] == ["to"]
     if nearest == "over" and not place.first:
         return True
     # "A was cut to B", "A handed it over to B".
-    return "change" in after and "to" in after and not place.last
+    if "off" in clause.words[place.start : place.start + len(place.before)][-1:]:
+        return True
+    return not place.last and "to" in after and ("change" in after or "onward" in after)
 
 
 def _denies(after: list[str], before: list[str]) -> bool:
@@ -111,7 +126,15 @@ def _denies(after: list[str], before: list[str]) -> bool:
 
 def _inverted(clause: Clause) -> bool:
     """A question that lacks its mark: "is it A"."""
-    return clause.opener == "stop" and clause.cues[0] in VERBS and clause.cues[1:2] == ["anaphor"]
+    return (
+        clause.opener == "stop"
+        and clause.cues[0] in VERBS
+        and (
+            clause.cues[1:2] in (["anaphor"], ["person"], ["you"])
+            or clause.words[1:2] == ["anyone"]
+            or clause.cues[1:3] == ["value", "determiner"]
+        )
+    )
 
 
 def _is_bounded(place: Place, telling: list[str], near: set[str], named: bool) -> bool:
@@ -123,24 +146,67 @@ def _is_bounded(place: Place, telling: list[str], near: set[str], named: bool) -
         return "cap" not in near and "change" not in near
     closing = [cue for cue in place.after if cue not in _FILLER]
     return (
-        "bound" in telling[-2:]
+        "bound" in takewhile(lambda cue: cue not in _STATING, reversed(telling[-4:]))
         or "over" in telling[-1:]
-        or telling[-3:-1] == ["bound", "of"]
-        or closing[-1:] == ["bound"]
+        or closing[:2] == ["bound"]
+        or (closing == ["up_to"] and "cap" not in near)
         or place.after[:1] == ["plus"] == closing[-1:]
     )
 
 
 def _is_aside(place: Place, nearest: str, named: bool) -> bool:
     after = place.after
-    if named:
-        return nearest == "source" or after[:1] == ["said"]
-    return nearest == "by" or after[:1] == ["difference"]
+    if not named:
+        # "The A in the deck" refers to a figure without vouching for it.
+        owned = place.before[-1:] == ["possessive"] and not VERBS.isdisjoint(after)
+        if owned or place.before[-1:] == ["determiner"]:
+            return _VOUCHING.isdisjoint((*place.before, *after)) and after[:2] != [
+                "is",
+                "determiner",
+            ]
+        return nearest == "by" or after[:1] == ["difference"]
+    if place.first and not place.before and place.clause.opener == "because":
+        return place.clause.lead != "with" and _VOUCHING.isdisjoint(after)
+    addressed = not place.before and after[:2] == ["anaphor", "is"] and not place.last
+    return nearest == "source" or after[:1] == ["said"] or addressed or _owns_next_word(place)
 
 
-def _is_affirmed(place: Place) -> bool:
-    """What follows "A is" has to be known to affirm it: there are too many ways to say no."""
-    after = [cue for cue in place.after if cue != "adverb"]
-    if place.before or len(after) < 2 or after[0] not in ("is", "was"):
+def _owns_next_word(place: Place) -> bool:
+    """ "Dana's manager" is not Dana."""
+    return place.after[:1] == ["possessive"] and place.after[1:2] in ([""], ["figure"], ["find"])
+
+
+def _word_after(place: Place) -> str:
+    start = place.start + len(place.before) + 1
+    following = zip(place.after[:3], place.clause.words[start : start + 3], strict=False)
+    return next((word for cue, word in following if cue not in _FILLER), "")
+
+
+def _has_known_verb(place: Place) -> bool:
+    """ "We reached A" states A. "I searched for A" does not, nor does any verb we do not know."""
+    before = place.before
+    spot = len(before) - 1
+    while spot >= 0 and (before[spot] in _FILLER or before[spot] in ("anaphor", "of")):
+        spot -= 1
+    if spot < 0 or before[spot]:
         return True
-    return not _AFFIRMING.isdisjoint(after[1:]) or after[1] == "" != after[-1]
+    word = place.clause.words[place.start + spot]
+    if word.endswith("ed") and before[max(spot - 1, 0) : spot + 2] == ["is", "", "preposition"]:
+        return True
+    if word.endswith("ed") or place.clause.words[max(place.start + spot - 1, 0)] == "i":
+        return False
+    return not (word.endswith("ing") and spot and before[spot - 1] in VERBS)
+
+
+def _is_affirmed(place: Place, named: bool) -> bool:
+    """What is said of a subject has to be known to affirm it: there are too many ways to say no."""
+    after = [cue for cue in place.after if cue not in ("adverb", "only")]
+    if not after or not place.first or not _FILLER.issuperset(place.before):
+        return True
+    if after[0] == "" and named:
+        return not _word_after(place).endswith(("ed", "s"))
+    if len(after) < 2 or after[0] not in ("is", "was"):
+        return True
+    if place.clause.words[len(place.before) + 2] in ("just", "only", "merely"):
+        return False
+    return not _AFFIRMING.isdisjoint(after[1:]) or (not named and after[1] == "" != after[-1])

@@ -17,7 +17,25 @@ def misplaced_total(
     for claim in shown:
         if _called_total(claim) and not (marked and _is_step(claim, parts)):
             return f"calls {claim.mention.value!r}, which is a part, the total"
+    if not marked and _is_one_of_the_parts(firm, shown, parts):
+        return "lists it among the parts, and gives no total"
     return ""
+
+
+def _is_one_of_the_parts(firm: list[Claim], shown: list[Claim], parts: set[Value]) -> bool:
+    """Some parts are missing, and the answer stands in their place under a name of its own."""
+    if not shown or parts <= {claim.mention.value for claim in shown}:
+        return False
+    place, part = firm[-1].place, shown[0].place
+    if "result" in place.before or place.clause.opener in ("so", "successor"):
+        return False
+    if part.clause.opener == "open" or "including" in {*part.before, *part.after}:
+        return False
+    return (
+        place.clause.sentence == part.clause.sentence
+        or place.clause.opener == "item"
+        or (part.clause.opener == "item" and place.clause.sentence > part.clause.sentence)
+    )
 
 
 def _called_total(claim: Claim) -> bool:
@@ -40,4 +58,8 @@ def _called_part(claim: Claim, has_parts: bool) -> bool:
     near = {*place.before, *place.after, *place.label}
     if "plus" in place.after[:1]:
         return True
-    return has_parts and not near.isdisjoint({"part", "excluding"})
+    return (
+        has_parts
+        and not near.isdisjoint({"part", "excluding", "only"})
+        or (has_parts and "plus" in place.after and not _called_total(claim))
+    )
