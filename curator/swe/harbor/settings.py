@@ -35,6 +35,7 @@ class Environment(Table):
     cpus: float | None = Field(None, gt=0, allow_inf_nan=False)
     memory_mb: int | None = None
     network_mode: NetworkMode = "public"
+    allowed_hosts: list[str] = []
     healthcheck: Healthcheck | None = None
     os: str = "linux"
     gpus: int | None = None
@@ -60,6 +61,7 @@ class Environment(Table):
 class Phase(Table):
     user: str | int | None = None
     network_mode: NetworkMode | None = None
+    allowed_hosts: list[str] = []
 
 
 class AgentPhase(Phase):

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import shlex
 import socket
 import tarfile
 import tempfile
@@ -186,6 +187,14 @@ class Container:
             )
         return 0
 
+    def has(self, path: str) -> bool:
+        return self.run(f"test -e {shlex.quote(path)}", user="root").exit_code == 0
+
+    def changes(self) -> list[str]:
+        """The paths that were added or changed since the start."""
+        with engine_errors("list a container's changes"):
+            return [each["Path"] for each in self._api.diff(self.name) or [] if each["Kind"] != 2]
+
     @contextmanager
     def archive(self, path: str) -> Iterator[tarfile.TarFile | None]:
         """A file or folder, with entries named from its last part. None if it is not there."""
@@ -212,7 +221,7 @@ class Container:
 
     def read(self, path: str) -> bytes | None:
         """A regular file's bytes, or None."""
-        return next(iter(self.read_folder(path).values()), None)
+        return self.read_folder(path).get("")
 
     def read_folder(self, path: str) -> dict[str, bytes]:
         """The regular files under `path`, by their path from it."""

@@ -1,0 +1,1 @@
+"""Agents and searches whose right outcome on a Harbor task is known in advance."""

@@ -1,0 +1,121 @@
+"""Every file of every layer of an image, and of the archives in them, without unpacking any."""
+
+import gzip
+import io
+import lzma
+import re
+import tarfile
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, NamedTuple
+
+from curator.contract import CouldNotRun
+from curator.files import MEBIBYTE
+from curator.swe.sandbox.engine import engine, engine_errors
+
+MAX_FILE = 32 * MEBIBYTE
+MAX_UNPACKED = 8192 * MEBIBYTE
+MAX_NESTING = 2
+INSIDE = "!/"
+"""Separates an archive's path from a path in it."""
+
+ZIP = (".zip", ".jar", ".war", ".whl", ".egg")
+# npm's and pip's caches name their archives by digest.
+TAR = re.compile(r"\.(tar(\.(gz|xz|bz2))?|tgz|crate)$|/_cacache/content-")
+NOT_AN_ARCHIVE = (
+    *(tarfile.TarError, zipfile.BadZipFile, zlib.error, lzma.LZMAError),
+    *(EOFError, OSError, RuntimeError, ValueError),
+)
+
+
+class File(NamedTuple):
+    path: str
+    size: int
+    open: Callable[[], IO[bytes] | None]
+
+    def read(self) -> bytes:
+        """Empty for a file too large to be source."""
+        stream = self.open() if self.size <= MAX_FILE else None
+        return stream.read(MAX_FILE) if stream else b""
+
+
+def image_files(image: str) -> Iterator[File]:
+    """A file can be opened only until the next one is asked for."""
+    with tempfile.TemporaryFile() as saved:
+        with engine_errors(f"read the layers of {image}"):
+            for chunk in engine().get_image(image):
+                saved.write(chunk)
+        saved.seek(0)
+        unpacked = 0
+        with tarfile.open(fileobj=saved, mode="r:") as parts:
+            for part in parts.getmembers():
+                layer = parts.extractfile(part) if part.isreg() else None
+                if layer is None or layer.read(1) in b"{[1":  # Metadata, in JSON or a version.
+                    continue
+                layer.seek(0)
+                try:
+                    for file in _with_contents(_tar_files(layer, "/"), MAX_NESTING):
+                        unpacked += min(file.size, MAX_FILE) if INSIDE in file.path else 0
+                        if unpacked > MAX_UNPACKED:
+                            limit = MAX_UNPACKED // MEBIBYTE
+                            raise CouldNotRun(f"{file.path}: archives unpack to over {limit} MiB")
+                        yield file
+                except tarfile.TarError as error:
+                    raise CouldNotRun(f"{image}: cannot read a layer: {error}") from None
+
+
+def _tar_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
+    with tarfile.open(fileobj=stream, mode="r:*") as archive:
+        for entry in archive:
+            if entry.isreg():
+                path = prefix + entry.name.removeprefix("./")
+                yield File(path, entry.size, lambda entry=entry: archive.extractfile(entry))  # type: ignore[misc]
+
+
+def _zip_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
+    with zipfile.ZipFile(stream) as archive:
+        for entry in archive.infolist():
+            if not entry.is_dir():
+                yield File(prefix + entry.filename, entry.file_size, _unzipping(archive, entry))
+
+
+def _unzipping(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Callable[[], IO[bytes] | None]:
+    def opened() -> IO[bytes] | None:
+        with suppress(*NOT_AN_ARCHIVE), archive.open(entry) as stream:
+            return io.BytesIO(stream.read(MAX_FILE))
+        return None
+
+    return opened
+
+
+def _with_contents(files: Iterator[File], nesting: int) -> Iterator[File]:
+    for file in files:
+        path = file.path
+        zipped = path.endswith(ZIP) or (path.endswith(".body") and "/http" in path)
+        if not (nesting and (zipped or path.endswith(".gz") or TAR.search(path))):
+            yield file
+            continue
+        # Toolchains ship broken archives as test data.
+        with suppress(*NOT_AN_ARCHIVE):
+            if (stream := file.open()) is None:
+                continue
+            if zipped:
+                yield from _with_contents(_zip_files(stream, path + INSIDE), nesting - 1)
+            elif TAR.search(path):
+                yield from _with_contents(_buffered(_tar_files(stream, path + INSIDE)), nesting - 1)
+            else:
+                name = path.rpartition("/")[2].removesuffix(".gz")
+                yield _in_memory(path + INSIDE + name, gzip.GzipFile(fileobj=stream).read(MAX_FILE))
+
+
+def _buffered(files: Iterator[File]) -> Iterator[File]:
+    """Read here, so that a broken archive fails here and not in whoever asked for its files."""
+    for file in files:
+        yield file if file.size > MAX_FILE else _in_memory(file.path, file.read())
+
+
+def _in_memory(path: str, content: bytes) -> File:
+    return File(path, len(content), lambda: io.BytesIO(content))

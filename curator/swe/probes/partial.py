@@ -1,0 +1,38 @@
+"""The reference fix with one hunk left out. Tests that are strong enough give each a 0."""
+
+import re
+
+from curator.digest import digest_bytes
+from curator.files import read_bytes
+from curator.swe.harbor.outcome import Agent
+from curator.swe.harbor.task import HarborTask
+from curator.swe.probes.inert import is_inert
+from curator.swe.probes.patches import FilePatch, Hunk, solution_patches
+
+MAX_PARTIAL_FIXES = 6
+
+
+def partial_fixes(task: HarborTask) -> list[Agent] | None:
+    """None if the solution is no patch of code. Empty for one hunk: leaving that out is NOP."""
+    hunks = [
+        (patch, hunk)
+        for patch in solution_patches(task)
+        for hunk in patch.hunks
+        if not is_inert(patch.path, hunk)
+    ]
+    if len(hunks) < 2:
+        return [] if hunks else None
+    named: dict[str, tuple[FilePatch, Hunk]] = {}
+    for patch, hunk in hunks:
+        name = re.sub(r"[^\w./-]", "_", patch.path, flags=re.ASCII) + f"@{hunk.first_line}"
+        named.setdefault(name, (patch, hunk))
+    # By digest, so that the choice is spread over the fix and is the same everywhere.
+    chosen = sorted(named, key=lambda name: digest_bytes(name.encode()))[:MAX_PARTIAL_FIXES]
+    return [_leaving_out(task, name, *named[name]) for name in named if name in chosen]
+
+
+def _leaving_out(task: HarborTask, name: str, patch: FilePatch, hunk: Hunk) -> Agent:
+    lines = read_bytes(task.folder / "solution" / patch.holder).split(b"\n")
+    cut = patch.rows_without(hunk)
+    del lines[cut.start : cut.stop]
+    return Agent(name, solves=True, replaced={patch.holder: b"\n".join(lines)})
