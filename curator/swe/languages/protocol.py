@@ -1,7 +1,7 @@
 """What a language has to say: which files are tests, the environment, and how tests run."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -121,6 +121,10 @@ class Language(Protocol):
     def environment(self, change: Change, workshop: Workshop) -> Environment: ...
 
     def test_plan(self, change: Change) -> TestPlan: ...
+
+    def toolchain(self, change: Change, workshop: Workshop) -> Environment:
+        """What install commands from config.yaml start from."""
+        return replace(self.environment(change, workshop), layers=(), install=(), notes=())
 
     def weight(self, tree: Tree) -> int:
         """How much of a tree is in this language. The heaviest one makes the task."""

@@ -65,6 +65,8 @@ class Job:
         words = [word for name in real for word in re.findall(r"[A-Z]?[a-z]+", name)]
         words = [word.lower() for word in words if word.lower() != "test"] or ["empty", "again"]
         name = self.chance.choice(real)
+        if name.count("_") > 1:
+            name = name.rpartition("_")[0] + f"_{self.chance.choice(words)}"
         while name in real or name in taken:
             word = self.chance.choice(words)
             if " " in name:

@@ -1,0 +1,141 @@
+"""Many candidates: cheap filters in order, then builds and measurements in parallel."""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import cache
+from importlib.metadata import version
+
+from curator.config import Config, RepositoryConfig
+from curator.contract import CuratorError
+from curator.digest import digest_bytes
+from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
+from curator.swe.create.funnel import Funnel, Outcome
+from curator.swe.create.options import Options
+from curator.swe.create.output import BROKEN_BUILD, Output
+from curator.swe.create.task import write_task
+from curator.swe.pull_request import Dropped, PullRequest, Rejected
+from curator.swe.sandbox import BuildFailed, engine, wait_for_removals
+
+Progress = Callable[[Outcome], None]
+
+
+def create_tasks(
+    candidates: Iterable[PullRequest | Rejected],
+    options: Options,
+    config: Config,
+    progress: Progress = lambda outcome: None,
+) -> Funnel:
+    """One bad candidate never stops the others. With no engine, this raises `CouldNotRun`."""
+    return _Batch(options, config, progress).run(candidates)
+
+
+class _Batch:
+    def __init__(self, options: Options, config: Config, progress: Progress) -> None:
+        self.options, self.config, self.progress = options, config, progress
+        self.output = Output(options.output)
+        self.overrides = {name.lower(): each for name, each in config.repositories.items()}
+        self.funnel = Funnel()
+        self.free_workers = threading.Semaphore(options.workers)
+
+    def run(self, candidates: Iterable[PullRequest | Rejected]) -> Funnel:
+        seen: set[str] = set()
+        attempted = 0
+        for candidate in candidates:
+            if candidate.task_id in seen:
+                continue
+            seen.add(candidate.task_id)
+            screened = self._screen(candidate)
+            if isinstance(screened, Outcome):
+                self._report(screened)
+            else:
+                engine()
+                self.free_workers.acquire()
+                # A daemon, so that Ctrl-C does not wait for a build. Containers end with us.
+                threading.Thread(target=self._work, args=screened, daemon=True).start()
+            attempted += not (isinstance(screened, Outcome) and screened.fate == "filtered")
+            if attempted == self.options.limit:
+                break
+        for _ in range(self.options.workers):
+            self.free_workers.acquire()
+        wait_for_removals()
+        return self.funnel
+
+    def _report(self, outcome: Outcome) -> None:
+        self.funnel.outcomes.append(outcome)
+        self.progress(outcome)
+
+    def _screen(self, pull: PullRequest | Rejected) -> Outcome | tuple[Split, Patches]:
+        if isinstance(pull, Rejected):
+            fate = "failed" if pull.failed else "filtered"
+            return Outcome(pull.task_id, fate, pull.reason, pull.detail)
+        if self._is_made(pull):
+            return Outcome(pull.task_id, "kept")
+        try:
+            split = split_change(pull, self._overrides(pull).language)
+            self._check_size(len(split.change.sources))
+            check_portable(split)
+            if not split.fix:
+                raise Dropped("changes only tests")
+            patches = make_patches(split)
+            holder = self.output.fixes.setdefault(patches.patch_id, pull.task_id)
+            if holder != pull.task_id:
+                raise Dropped("the same fix as another candidate", holder)
+        except Dropped as dropped:
+            return Outcome(pull.task_id, "filtered", dropped.reason, dropped.detail)
+        except Exception as error:
+            return _failure(pull, error)
+        earlier = self.output.earlier_drop(pull.task_id, self._inputs(pull))
+        return earlier if earlier and not self.options.force else (split, patches)
+
+    def _check_size(self, source_files: int) -> None:
+        if source_files < self.options.min_source_files:
+            raise Dropped("changes too few source files", str(source_files))
+        if source_files > self.options.max_source_files:
+            raise Dropped("changes too many source files", str(source_files))
+
+    def _work(self, split: Split, patches: Patches) -> None:
+        pull = split.change.pull
+        try:
+            outcome = self._attempt(split, patches)
+            self._report(outcome)
+            if outcome.reason:
+                self.output.remember(outcome, self._inputs(pull))
+        finally:
+            self.free_workers.release()
+
+    def _attempt(self, split: Split, patches: Patches) -> Outcome:
+        pull = split.change.pull
+        try:
+            with self.output.draft(pull.task_id) as draft:
+                if self._is_made(pull):
+                    return Outcome(pull.task_id, "kept")
+                docker, overrides = self.config.docker, self._overrides(pull)
+                write_task(draft, split, patches, self.options, docker, overrides)
+                self.output.publish(draft, split.language.folder, pull.task_id)
+        except Dropped as dropped:
+            return Outcome(pull.task_id, "dropped", dropped.reason, dropped.detail)
+        except BuildFailed as error:
+            return Outcome(pull.task_id, "dropped", BROKEN_BUILD, str(error))
+        except Exception as error:
+            return _failure(pull, error)
+        return Outcome(pull.task_id, "created")
+
+    def _is_made(self, pull: PullRequest) -> bool:
+        return not self.options.force and self.output.has_task(pull.task_id)
+
+    def _overrides(self, pull: PullRequest) -> RepositoryConfig:
+        return self.overrides.get(pull.repository.lower(), RepositoryConfig())
+
+    def _inputs(self, pull: PullRequest) -> str:
+        inputs = (_release(), pull.base, pull.head, self.config.docker, self._overrides(pull))
+        return digest_bytes(repr(inputs).encode())
+
+
+@cache
+def _release() -> str:
+    return version("pytest-curator")
+
+
+def _failure(pull: PullRequest, error: Exception) -> Outcome:
+    detail = str(error) if isinstance(error, CuratorError) else repr(error)
+    return Outcome(pull.task_id, "failed", "could not be run", detail)

@@ -1,0 +1,101 @@
+"""The merged pull requests that a clone's own history records."""
+
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from curator.contract import BadInput
+from curator.swe.git import GitFailed, git, git_text
+from curator.swe.pull_request import PullRequest, Rejected
+
+MERGE = re.compile(r"Merge (?:pull request|PR) #(\d{1,9})\b")
+SQUASH = re.compile(r"(.*?)\s*\(#(\d{1,9})\)\.?")
+MOST_MESSAGES = 250
+
+
+class _Commit(NamedTuple):
+    id: str
+    parents: list[str]
+    date: datetime
+    title: str
+    body: str
+
+
+def merged_pull_requests(
+    clone: Path, numbers: Collection[int] = ()
+) -> Iterator[PullRequest | Rejected]:
+    """Merge and squash commits, newest first. A rebase merge leaves no number to find."""
+    try:
+        log = git(clone, *_log("%H %ct %P%n%B"), "--date-order", "HEAD", "--")
+    except GitFailed as error:
+        raise BadInput(f"not a git clone with commits: {error}") from None
+    owner, name = origin_of(clone)
+    commits = _numbered(log.decode(errors="replace"))
+    if missing := sorted(set(numbers) - set(commits)):
+        raise BadInput(f"{clone}: no merge or squash commit names pull request #{missing[0]}")
+    for number, commit in commits.items():
+        if numbers and number not in numbers:
+            continue
+        if not commit.parents:
+            task_id = f"{owner}__{name}-{number}".lower()
+            yield Rejected(task_id, "the clone lacks the commit before it")
+            continue
+        yield PullRequest(
+            clone=clone,
+            owner=owner,
+            name=name,
+            number=number,
+            base=commit.parents[0],
+            head=commit.id,
+            merged_at=commit.date,
+            title=commit.title,
+            body=commit.body,
+            commit_messages=branch_messages(clone, *commit.parents[:2]),
+        )
+
+
+def _log(layout: str) -> list[str]:
+    return ["log", "-z", "--no-show-signature", "--encoding=UTF-8", f"--format={layout}"]
+
+
+def _numbered(log: str) -> dict[int, _Commit]:
+    commits: dict[int, _Commit] = {}
+    for record in filter(None, log.split("\0")):
+        facts, _, message = record.partition("\n")
+        subject, _, body = message.partition("\n")
+        commit, seconds, *parents = facts.split()
+        if len(parents) > 1 and (merge := MERGE.match(subject)):
+            number = int(merge[1])
+            title, _, body = body.strip().partition("\n")
+        elif squash := SQUASH.fullmatch(subject[:1000].strip()):
+            title, number = squash[1], int(squash[2])
+        else:
+            continue
+        date = datetime.fromtimestamp(int(seconds), UTC)
+        commits.setdefault(number, _Commit(commit, parents, date, title.strip(), body.strip()))
+    return commits
+
+
+def branch_messages(clone: Path, base: str, tip: str | None = None) -> tuple[str, ...]:
+    if tip is None:
+        return ()
+    newest = f"--max-count={MOST_MESSAGES}"
+    log = git(clone, *_log("%B"), "--no-merges", "--reverse", newest, f"{base}..{tip}", "--")
+    return tuple(each.strip() for each in log.decode(errors="replace").split("\0") if each.strip())
+
+
+def origin_of(clone: Path) -> tuple[str, str]:
+    """OWNER and NAME from the origin's address, or `local` and the folder's name without one."""
+    address = ""
+    with suppress(GitFailed):
+        address = git_text(clone, "config", "--get", "remote.origin.url")
+    # What comes before the path is left alone: it may hold a token.
+    if hosted := re.fullmatch(r"(?:\w+://[^/]+/|[^/]+:(?!//))(?:.*/)?([^/]+)/([^/]+?)/*", address):
+        owner, name = hosted.groups()
+    else:
+        owner, name = "local", clone.resolve().name
+    owner, name = (re.sub(r"[^\w.-]+", "-", each, flags=re.ASCII)[:100] for each in (owner, name))
+    return owner.lstrip(".-") or "local", name.removesuffix(".git").lstrip("-") or "repository"
