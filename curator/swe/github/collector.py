@@ -26,6 +26,7 @@ from curator.swe.languages import languages
 
 MOST_PULLS_A_REPOSITORY = 2000
 MOST_UNREADABLE_IN_A_ROW = 3
+FEWEST_PULLS_A_REQUEST = 25
 
 
 @dataclass(frozen=True)
@@ -100,28 +101,32 @@ class Collector:
     def _fill(self, listed: CandidateList) -> None:
         waiting = self._stage_one(listed)
         open_: list[_Reading] = []
-        fruitful = 0 if self._goal.recheck else len(listed.numbers)
-        while True:
-            # Small repositories share a request, but no more are opened than may still be kept.
-            while (
-                fruitful + len(open_) < self._goal.repositories
-                and sum(each.left for each in open_) < self._page.size
-                and (reading := next(waiting, None))
-            ):
+        wanted = self._goal.repositories - (0 if self._goal.recheck else len(listed.numbers))
+        while wanted > 0:
+            while self._has_room(open_, wanted) and (reading := next(waiting, None)):
                 open_.append(reading)
             if not open_:
                 break
-            self._read_a_page(open_, listed)
-            done = [each for each in open_ if each.left <= 0]
-            open_ = [each for each in open_ if each.left > 0]
+            done = []
+            for reading, repository in self._next_pages(open_):
+                self._stage_two(reading, repository, listed.numbers.get(reading.id, set()))
+                if reading.left <= 0:
+                    done.append(reading)
+                    open_.remove(reading)
+                    if reading.kept or reading.id in listed.numbers:
+                        wanted -= 1
+                        self._notify(f"{reading.name}: {len(reading.kept)} new candidates")
+                if not wanted:
+                    break
             if done:
                 listed.add((each.id, each.name, each.kept) for each in done)
-            for each in done:
-                if each.id in listed.numbers:
-                    fruitful += 1
-                    count = len(listed.numbers[each.id])
-                    self._notify(f"[{fruitful}/{self._goal.repositories}] {each.name}: {count}")
+        self.repositories.kept -= len(open_)
         listed.add(())
+
+    def _has_room(self, open_: list[_Reading], wanted: int) -> bool:
+        """Small repositories share a request, even if some of them may not be needed."""
+        pulls = sum(each.left for each in open_)
+        return pulls < (self._page.size if len(open_) < wanted else FEWEST_PULLS_A_REQUEST)
 
     def _stage_one(self, listed: CandidateList) -> Iterator[_Reading]:
         goal, filters = self._goal, self._goal.filters
@@ -136,7 +141,7 @@ class Collector:
                 count = min(repository["pullRequests"]["totalCount"], MOST_PULLS_A_REPOSITORY)
                 yield _Reading(repository["id"], repository["nameWithOwner"], max(count, 1))
 
-    def _read_a_page(self, open_: list[_Reading], listed: CandidateList) -> None:
+    def _next_pages(self, open_: list[_Reading]) -> list[tuple[_Reading, Json | None]]:
         def ask(room: int) -> list[Json | None]:
             wanted = []
             for each in open_:
@@ -154,17 +159,15 @@ class Collector:
             self.unreadable.append(open_.pop(0).name)
             self._notify(f"{self.unreadable[-1]}: left for the next run: {error}")
             self._page = PageSize(100)
-            return
+            return []
         self._failures_in_a_row = 0
-        for reading, repository in zip(open_, replies, strict=False):
-            if repository is None:
-                reading.left = 0
-            else:
-                reading.name = repository["nameWithOwner"]
-                self._stage_two(reading, repository["pullRequests"], listed)
+        return list(zip(open_, replies, strict=False))
 
-    def _stage_two(self, reading: _Reading, page: Json, listed: CandidateList) -> None:
-        earlier = listed.numbers.get(reading.id, set())
+    def _stage_two(self, reading: _Reading, repository: Json | None, earlier: set[int]) -> None:
+        if repository is None:
+            reading.left = 0
+            return
+        reading.name, page = repository["nameWithOwner"], repository["pullRequests"]
         pulls = page["nodes"] or []
         reading.cursor = page["pageInfo"]["endCursor"]
         reading.left = reading.left - len(pulls) if pulls and page["pageInfo"]["hasNextPage"] else 0
