@@ -1,7 +1,7 @@
 """Runs a probe as pytest runs any test, and reports which of the three outcomes it had.
 
 A chat probe takes less time than sending its reports to the xdist controller would. So a worker
-holds back the plain passes of a task and sends them inside one report, which the controller unpacks.
+holds back a task's plain passes and sends them inside one report, which the controller unpacks.
 """
 
 import time

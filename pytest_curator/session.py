@@ -27,6 +27,8 @@ def usage_errors() -> Iterator[None]:
 
 
 def start(config: pytest.Config, *, chat: bool, harbor: bool) -> None:
+    if not __debug__:
+        raise pytest.UsageError("python -O removes the assertions that prove tasks")
     suites: list[Suite] = []
     with usage_errors():
         if chat:

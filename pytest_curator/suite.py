@@ -29,8 +29,8 @@ class Probe(NamedTuple):
 
     The check is called with those of its parameters that it names: from `arguments`, from its
     candidate's `arguments`, or `note`. It passes by returning and fails by an assertion or
-    `BadInput`. Any other exception, such as `CouldNotRun`, makes it an error. `pytest.xfail` reports
-    a finding that does not refuse the task. A skipped item proves nothing, so lists nothing.
+    `BadInput`. Any other exception, such as `CouldNotRun`, makes it an error. `pytest.xfail`
+    reports a finding that does not refuse the task. A skipped item proves and lists nothing.
     """
 
     check: Callable[..., None]

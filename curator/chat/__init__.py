@@ -8,6 +8,13 @@ from curator.chat.episode import Episode
 from curator.chat.family import HISTORY, Case, Family, Knob, Mutant, Variant
 from curator.chat.generation import generate_task
 from curator.chat.registry import load_families
+from curator.chat.replies import (
+    ReplyParams,
+    grade_reply,
+    reply_mutants,
+    reply_variants,
+    stance_mutants,
+)
 from curator.chat.scene import Line, Scene
 from curator.chat.stage import Stage, load_task
 from curator.chat.steps import (
@@ -25,12 +32,25 @@ from curator.chat.steps import (
     set_header,
 )
 from curator.chat.task import Task
+from curator.chat.vocabulary import (
+    HANDS_OFF,
+    NAMES,
+    TEAMS,
+    Quantities,
+    Topic,
+    in_words,
+    look_alike,
+    short_form,
+    spoken,
+)
 from curator.chat.workspace import Fact
 from curator.files import Strict
 
 __all__ = [
     "CHANNELS",
+    "HANDS_OFF",
     "HISTORY",
+    "NAMES", "TEAMS",
     "PEOPLE",
     "Answer",
     "Audit",
@@ -43,27 +63,38 @@ __all__ = [
     "Line",
     "Marked",
     "Mutant",
+    "Quantities",
+    "ReplyParams",
     "Scene",
     "Stage",
     "Step",
     "Strict",
     "Task",
+    "Topic",
     "Variant",
     "asserted_values",
     "call",
     "create",
     "generate_task",
+    "grade_reply",
+    "in_words",
     "invite",
     "listed_tasks",
     "load_families",
     "load_task",
+    "look_alike",
     "match_answer",
     "mentions",
     "own_post",
     "pin",
     "react",
     "reply",
+    "reply_mutants",
+    "reply_variants",
     "same_text",
     "send",
     "set_header",
+    "short_form",
+    "spoken",
+    "stance_mutants",
 ]

@@ -19,7 +19,9 @@ STRAY = "no_stray_"
 class Demand(NamedTuple):
     """A value that the grader looked for in a text. Probes learn from it what a task is about."""
 
+    requirement: str
     answer: Answer
+    distractors: Sequence[float | str] = ()
     components: Sequence[float | str] = ()
     is_mention: bool = False
 
@@ -108,7 +110,7 @@ class Audit:
     ) -> None:
         """The text asserts this value and no other."""
         components = components or answer.allow_extra
-        self.demands.append(Demand(answer, components))
+        self.demands.append(Demand(name, answer, distractors, components))
         verdict = match_answer(answer, text, distractors=distractors, components=components)
         self.require(name, verdict.passed, verdict.reason)
 
@@ -119,7 +121,7 @@ class Audit:
         found = mentions(text) & (self.world.users | _EVERYBODY)
         wanted = set() if user is None else {user}
         if user is not None:
-            self.demands.append(Demand(Answer(type="text", value=user), is_mention=True))
+            self.demands.append(Demand(name, Answer(type="text", value=user), is_mention=True))
         self.require(
             name,
             wanted <= found <= {*wanted, *allowed},

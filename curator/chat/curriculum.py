@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from curator.chat.generation import Recipe
+from curator.chat.generation import Recipe, recipe_of
 from curator.chat.registry import AnyFamily
 from curator.chat.stage import parse_task, read_task_bytes
 from curator.chat.task import Task
@@ -75,7 +75,9 @@ def write_tasks(folder: Path, orders: Iterable[tuple[Recipe, int]], *, force: bo
 def _can_be_made_again(content: bytes, family: AnyFamily, split: object) -> bool:
     try:
         old = parse_task(content, "")
-        recipe = Recipe(family, old.difficulty, old.knobs or {}, old.setup.split)
-        return old.setup.split == split and recipe.generate(old.seed).to_json().encode() == content
+        recipe = recipe_of(old, family)
+        if recipe is None or recipe.split != split:
+            return False
+        return recipe.generate(old.seed).to_json().encode() == content
     except BadInput:
         return False

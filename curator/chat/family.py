@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pydantic import BaseModel
@@ -39,6 +40,8 @@ class Case:
     """The oracle's writes. Its reads are made from `evidence`."""
     evidence: Sequence[Line] = ()
     meta: Mapping[str, Any] = field(default_factory=dict)
+    computed: bool = False
+    """The answer is in no post, and is not just the sum of its `components`."""
 
 
 class Mutant(NamedTuple):
@@ -66,8 +69,9 @@ class Family(ABC, Generic[P, T]):
     failure_mode: ClassVar[str] = ""
     knobs: ClassVar[Mapping[str, Knob]] = {"history": HISTORY}
 
-    def __init__(self, name: str) -> None:
-        self.name = name
+    def __init__(self, file: Path) -> None:
+        self.file = file
+        self.name = file.stem
 
     @abstractmethod
     def build(self, scene: Scene) -> Sequence[T]:
@@ -89,6 +93,6 @@ class Family(ABC, Generic[P, T]):
     def mutants(self, task: Task, params: P) -> Iterable[Mutant]:
         """At least three. Dropped, misdirected and stray writes are added for every family."""
 
-    @abstractmethod
     def variants(self, task: Task, params: P) -> Iterable[Variant]:
-        """At least two. Harmless reads and a retry are added for every family."""
+        """Two are added for every family: harmless reads, and a retry after a failed call."""
+        return ()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from curator.chat.family import Case
 from curator.chat.knobs import read_saved_knobs, resolve_knobs
-from curator.chat.registry import AnyFamily, Families, blaming, source_of
+from curator.chat.registry import AnyFamily, Families, blaming
 from curator.chat.scene import Scene
 from curator.chat.setup import Split
 from curator.chat.steps import Marked, Step, call
@@ -32,7 +32,7 @@ class Recipe(NamedTuple):
     def generate(self, seed: int, twins: int = TWINS) -> Task:
         family, level, knobs, split = self
         scene = Scene(Random(f"{family.name} {level} {seed} {split}"), level, knobs, split)
-        with blaming(source_of(family)):
+        with blaming(family.file):
             targets = family.build(scene)
             if not targets:
                 raise BadInput(f"build() returned no target for seed {seed}")
@@ -52,6 +52,7 @@ class Recipe(NamedTuple):
                 grader=Grader(module=family.name, params=case.params.model_dump(mode="json")),
                 oracle_solution=_oracle(case),
                 evidence=[line.marker for line in case.evidence],
+                computed=case.computed,
                 twins=[Twin(prompt=each.prompt, solution=list(each.solution)) for each in others],
                 meta=dict(case.meta),
             )
@@ -65,6 +66,21 @@ def _oracle(case: Case) -> list[Step]:
     return [*reads, *case.solution, call("finish")]
 
 
+def recipe_of(task: Task, family: AnyFamily) -> Recipe | None:
+    """None for a task that no family of ours or the user's generated."""
+    if task.knobs is None:
+        return None
+    return _checked(family, task.difficulty, task.knobs, task.setup.split)
+
+
+def _checked(
+    family: AnyFamily, level: Level, knobs: Mapping[str, int], split: Split | None
+) -> Recipe:
+    if level not in family.levels:
+        raise BadInput(f"{family.name}: {unknown('level', level, family.levels)}")
+    return Recipe(family, level, resolve_knobs(family, knobs), split)
+
+
 def generate_task(
     family: AnyFamily,
     level: Level,
@@ -73,9 +89,7 @@ def generate_task(
     split: Split | None = None,
 ) -> Task:
     """One task. Knobs that are not given take the family's defaults."""
-    if level not in family.levels:
-        raise BadInput(f"{family.name}: {unknown('level', level, family.levels)}")
-    return Recipe(family, level, resolve_knobs(family, knobs or {}), split).generate(seed)
+    return _checked(family, level, knobs or {}, split).generate(seed)
 
 
 def plan_recipes(
@@ -86,7 +100,7 @@ def plan_recipes(
     split: Split | None = None,
     start: Path | None = None,
 ) -> list[Recipe]:
-    """A recipe for each level of the named families, or of all. A knob goes to those that have it."""
+    """One for each level of the named families, or of all. A knob goes to those that have it."""
     families, knobs = Families(start), knobs or {}
     chosen = [families[name] for name in dict.fromkeys(names) or families.names]
     known = {name for family in chosen for name in family.knobs}

@@ -6,15 +6,14 @@ import re
 import sys
 import traceback
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from types import TracebackType
 from typing import Any
 
 from curator.chat.family import Family
 from curator.config import project_folder
-from curator.contract import BadInput
+from curator.contract import BadInput, CouldNotRun
 from curator.files import unknown
 
 AnyFamily = Family[Any, Any]
@@ -53,21 +52,24 @@ def load_families(start: Path | None = None) -> dict[str, AnyFamily]:
     return {name: families[name] for name in families.names}
 
 
-@contextmanager
-def blaming(path: Path | str) -> Iterator[None]:
-    """Report a fault in a family's own code by its file and line."""
-    try:
-        yield
-    except Exception as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        place = f"{path}, line {lines[-1]}" if lines else path
-        cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
-        raise BadInput(f"{place}: {cause}") from error
+class blaming:
+    """Reports a fault in a family's own code by its file and line."""
 
+    def __init__(self, path: Path | str) -> None:
+        self.path = path
 
-def source_of(family: AnyFamily) -> str:
-    return inspect.getfile(type(family))
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(
+        self, kind: object, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, Exception) and not isinstance(error, CouldNotRun):
+            frames = traceback.extract_tb(trace)
+            lines = [frame.lineno for frame in frames if frame.filename == str(self.path)]
+            place = f"{self.path}, line {lines[-1]}" if lines else self.path
+            cause = error if isinstance(error, BadInput) else f"{type(error).__name__}: {error}"
+            raise BadInput(f"{place}: {cause}") from error
 
 
 @cache
@@ -88,7 +90,7 @@ def _load(path: Path, content: bytes) -> AnyFamily:
         ]
         if len(found) != 1:
             raise BadInput(f"must define one subclass of Family, and defines {len(found)}")
-        family: AnyFamily = found[0](path.stem)
+        family: AnyFamily = found[0](path)
         for attribute in ("Params", "levels"):
             if not getattr(family, attribute, None):
                 raise BadInput(f"the family must set `{attribute}`")

@@ -64,3 +64,6 @@ class Setup(Strict):
     split: Split | None = Field(None, description="Which half of the wording is used.")
     extra_users: list[Username] = Field([], max_length=30, description="In no usual channel.")
     overlays: list[Overlay] = Field([], max_length=MAX_POSTS)
+
+    def without_small_talk(self) -> "Setup":
+        return self.model_copy(update={"n_history": 0, "n_chatter": 0})

@@ -4,8 +4,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from curator.chat.setup import Setup
+from curator.chat.setup import PostMessage, Setup
 from curator.chat.steps import Step
+from curator.contract import BadInput
 from curator.files import Strict
 
 Level = Literal["L1", "L2", "L3", "L4"]
@@ -44,6 +45,7 @@ class Task(BaseModel):
     grader: Grader
     oracle_solution: Script
     evidence: list[str] = Field([], description="Markers of the posts that the oracle must read.")
+    computed: bool = Field(False, description="The answer is worked out from that evidence.")
     twins: list[Twin] = Field([], max_length=20)
     meta: dict[str, Any] = Field({}, description="For mutants and variants, never the grader.")
 
@@ -51,6 +53,12 @@ class Task(BaseModel):
     def writes(self) -> list[Step]:
         """The oracle's steps that change something."""
         return [step for step in self.oracle_solution if step.writes]
+
+    def post(self, marker: str) -> PostMessage:
+        for overlay in self.setup.overlays:
+            if overlay.marker == marker and isinstance(overlay, PostMessage):
+                return overlay
+        raise BadInput(f"setup.overlays: no post has the marker {marker!r}")
 
     def to_json(self) -> str:
         return self.model_dump_json(indent=1, exclude_none=True) + "\n"
