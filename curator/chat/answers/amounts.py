@@ -23,8 +23,8 @@ _NUMBER_WORD = (
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _AMOUNT = re.compile(
     rf"""(?<![\w])(?:
-      \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | \d\d?:\d\d(?::\d\d)? | \d\d?\ ?[ap]m\b
-    | (?:on|of|since|by|from|dated)\ \d\d?/\d\d?\b | 24/7 | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}
+      \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | \d\d?:\d\d?(?::\d\d)? | \d\d?\ ?[ap]m\b
+    | (?:on|of|since|by|from|dated)\ \d\d?/\d\d?\b | 24/7 | \d\d?-\d\d?\ (?:vote|majority|split) | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}
     | {_DAY}\ (?:of\ )?{MONTH}\b(?!\ be\b) | {MONTH}\.?\ {_DAY}\b(?![,.]\d)
     | (?:page|p\.|slide|row|line|section|step|sprint|week|phase|room|floor|version|rev|revision
         |ticket|invoice|order|po|ref|id|tier|level|item|round|rule|clause|ext|extension|issue|pr|case|post|fy)
@@ -37,9 +37,10 @@ _AMOUNT = re.compile(
         | (?P<words>{_NUMBER_WORD}(?:(?:[\ -]|\ and\ |\ point\ |(?<=[dn]),\ ){_NUMBER_WORD}){{0,20}}) )
       (?P<half>\ and\ a\ half)?
       (?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?
-      (?:[\ -]?\(?(?P<suffix>[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks|(?:[a-z]+\ )??dollars?
-        |euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron[aeo]r?|won|cents?|pence
-        |pennies|percent|per\ cent|pct)\b))?
+      (?:[\ -]?\(?(?P<suffix>(?:us)?[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks|(?:[a-z]+\ )??dollars?
+        |(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron[aeo]r?|won|cents?|pence
+        |kr|zł|zloty|baht|lir[ae]|rand|reais|ro?ubles?|ringgit|naira|dong|dinars?|dirhams?
+        |shekels?|pennies)|percent|per\ cent|pct)\b))?
       (?:\ and\ (?P<cents>\d\d?|{_NUMBER_WORD}(?:[\ -]{_NUMBER_WORD})?)\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit)\b|\ (?:each|apiece)\b)?
@@ -100,7 +101,7 @@ def find_amounts(text: str, money: bool, listed: Collection[Value]) -> list[Ment
 
 def _is_label(text: str, start: int) -> bool:
     """A number that names something, as in "day 10"."""
-    previous = text[max(start - 12, 0) : start].rstrip(" ").rpartition(" ")[2]
+    previous = text[max(start - 12, 0) : start].rstrip(" ").rpartition(" ")[2].lstrip("([")
     return previous.isalpha() and CUES.get(previous, "") in ("", "figure", "determiner")
 
 

@@ -1,6 +1,5 @@
 """The value that a reply has to give."""
 
-from math import isfinite
 from typing import Any, Literal
 
 from pydantic import ValidationInfo, field_validator
@@ -9,6 +8,7 @@ from curator.files import Strict
 
 Kind = Literal["money", "number", "text"]
 Value = int | float | str
+_LARGEST = 1e15  # Above this, a float no longer holds every whole number.
 
 
 def checked(kind: str, value: object) -> Value:
@@ -17,9 +17,9 @@ def checked(kind: str, value: object) -> Value:
         if isinstance(value, str) and any(map(str.isalnum, value)):
             return value
         raise ValueError(f"a text value is a string with a letter or digit, not {value!r}")
-    if type(value) is int or (isinstance(value, float) and isfinite(value)):
+    if isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < _LARGEST:
         return value
-    raise ValueError(f"a {kind} value is a finite number, not {value!r}")
+    raise ValueError(f"a {kind} value is a finite number below {_LARGEST:g}, not {value!r}")
 
 
 class Answer(Strict):

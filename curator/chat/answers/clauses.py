@@ -8,14 +8,16 @@ from curator.chat.answers.mention import Mention
 from curator.chat.answers.normalise import ITEM, VALUE
 
 VERBS = frozenset({"is", "was", "verb"})
-_TOKEN = re.compile(rf"\w+|'s\b|->|=>|[.!?;,:|—()\[\]{{}}&/+=~<>±\n{VALUE}{ITEM}-]")
-_HYPHEN = re.compile(r"(?<=\w)[-/.:](?=\w)")
+_TOKEN = re.compile(
+    rf"\d\w{{0,3}} (?:of )?may\b|may \d+|\w+|'s\b|->|=>|[.!?;,:|—()\[\]{{}}&/+=~<>±\n{VALUE}{ITEM}-]"
+)
+_HYPHEN = re.compile(rf"(?<=\w)[-/.:](?=\w)|(?<={VALUE})-(?=[a-z])")
 _ENDS = frozenset({"stop", "question"})
 _BREAKS = _ENDS | {
-    *("comma", "colon", "dash", "open", "close", "item"),
+    *("comma", "colon", "dash", "open", "close", "item", "slash"),
     *("but", "and", "so", "because", "instead", "successor"),
 }
-_LINKS = frozenset({"and", "or", "comma", "plus", "dash", "to"})
+_LINKS = frozenset({"and", "or", "comma", "plus", "dash", "to", "slash"})
 _SKIPPED = VERBS | {"adverb", "also", "article", "determiner", "to", "anaphor", "person", "you"}
 # What "not" and the next telling word mean together.
 _NEGATED = {

@@ -79,7 +79,11 @@ def _values(kind: str, values: Iterable[Value], name: str) -> list[Value]:
 
 
 def _key(value: Value) -> Value:
-    return spelling(value) if isinstance(value, str) else round(value, 6)
+    if not isinstance(value, str):
+        return round(value, 6)
+    if not (key := spelling(value)):
+        raise BadInput(f"text value {value!r}: nothing is left of it once markdown is read")
+    return key
 
 
 def _claims(

@@ -47,12 +47,18 @@ _REWRITES = [
         ("cannot", r"\bcannot\b", "is not"),
         ("...", r"\.{3,}", " — "),
         ("!=", r"!=", " not "),
-        (".", r"\b(approx|est|vs|ca|prev|incl|excl|rev|mr|ms|mrs|dr|no(?=\. ?\d{4}\b))\.", r"\1 "),
+        ("%", r"\b\d\d ?% (?:sure|certain|confident|positive)", "probably"),
+        (
+            ".",
+            r"\b(approx|est|vs|ca|prev|incl|excl|rev|ref|mr|ms|mrs|dr|no(?=\. ?\d{4}\b))\.",
+            r"\1 ",
+        ),
         (".", r"\b([ap])\.m\.|\b(u)\.s\.|\bi\.e\.", lambda found: found[0].replace(".", "")),
     ]
 ]
 _SHORTCODE = re.compile(r"(?<!\w):([a-z][a-z0-9_+-]*|[+-]1):")
-_LINE_START = re.compile(r"^ *(?:(?:> |#{1,6} )*)((?:[-*+]|\d{1,2}[.)]) +(?=\S))?", re.MULTILINE)
+_LINE_START = re.compile(r"^ *(?:(?:> |#{1,6} )*)([-*+] +(?=\S))?", re.MULTILINE)
+_NUMBERED = re.compile(r"^ *(\d\d?)[.)] +(?=\S)", re.MULTILINE)
 _EMPHASIS = str.maketrans({"*": "", "`": "", "_": " ", '"': " ", "\t": " ", "\r": ""})
 _SPACES = re.compile("  +")
 
@@ -66,6 +72,9 @@ def normalise(text: str) -> str:
         text = _SHORTCODE.sub(lambda found: _EMOJI.get(found[1], " "), text)
     if "\n" in text or not text[:1].isalpha():
         text = _LINE_START.sub(lambda found: ITEM if found[1] else "", text)
+    # A lone "46. That is all" is an answer, not a list.
+    if "\n" in text and _NUMBERED.findall(text)[:2] == ["1", "2"]:
+        text = _NUMBERED.sub(ITEM, text)
     for trigger, pattern, replacement in _REWRITES:
         if trigger in text:
             text = pattern.sub(replacement, text)

@@ -34,6 +34,7 @@ class _Reader:
         self.standing: list[Claim] = []  # Not taken back so far.
         self.firm: list[Claim] = []  # Neither replaced nor doubted so far.
         self.latest: list[Claim] = []  # What "that" would refer to.
+        self.central: list[Claim] = []  # The same, once a sentence of working has ended.
         self.label = self.heading = _NO_LABEL
         self.previous = Clause("stop", -1)
         self.changing = False  # The sentence tells of a change.
@@ -48,6 +49,8 @@ class _Reader:
         cues = set(clause.cues)
         if clause.sentence != self.previous.sentence:
             self.changing = self.contrasting = False
+            if self.latest and self.latest[0].mention.part and self.central:
+                self.latest = self.central
             if clause.opener != "item" and clause.cues != ["value"]:
                 self.heading = _NO_LABEL
             self.label = self.heading
@@ -55,7 +58,11 @@ class _Reader:
             self.label &= {"if", "hedge"}
         if clause.opener == "but":
             self.label, self.searching, self.contrasting = _NO_LABEL, False, True
-        self.changing |= "change" in cues or "onward" in cues or ("from" in cues and "to" in cues)
+        self.changing |= (
+            "change" in cues
+            or "onward" in cues
+            or ("from" in cues and ("to" in cues or "up_to" in cues))
+        )
         if "retract" in cues:
             self.withdraw(stance.WITHDRAWN)
             self.correcting = True
@@ -97,6 +104,8 @@ class _Reader:
                 self.firm += claims
             if not all(mention.minor for mention in group.mentions):
                 self.latest = claims
+            if central:
+                self.central = claims
         self.label = _NO_LABEL
 
     def make_way_for(self, place: Place) -> None:
@@ -108,8 +117,15 @@ class _Reader:
             return
         near = {*place.before, *place.after, *place.label}
         if place.arrives or "now" in near:
-            self.weaken(stance.OLD)
-        elif self.contrasting and self.latest and self.latest[0].stance in FIRM:
+            for claim in self.firm:
+                if claim.stance in (*FIRM, stance.UNCLEAR) or "was" in claim.place.before[-8:]:
+                    claim.stance = stance.OLD
+            self.firm = []
+        elif (
+            self.latest
+            and self.latest[0].stance in FIRM
+            and (self.contrasting or self.latest[0].place.arrives)
+        ):
             earlier = {*self.latest[0].place.before[-8:], *self.latest[0].place.after[:8]}
             overrules = "truth" in near or ("said" in earlier and "said" not in near)
             if overrules and "truth" not in earlier:
@@ -140,12 +156,29 @@ class _Reader:
         same_sentence = subject.place.clause.sentence == clause.sentence
         if clause.opener == "stop" and label and clause.closer == "comma" and "if" in cues:
             return
+        if subject.stance == stance.OLD and not self.standing and remarks.endorses(clause, cues):
+            self.dismiss(stance.UNCLEAR)
         verdict = remarks.comment(clause, cues, same_sentence, subject.stance == stance.PAST)
         if verdict in OPEN:
             if subject.stance in FIRM or self.contrasting or not same_sentence:
                 self.weaken(verdict)
+        elif (
+            verdict == stance.NEGATED
+            and "is" in cues
+            and not same_sentence
+            and self.shares_sentence(subject)
+        ):
+            self.withdraw(verdict)
         elif verdict and not (self.corrected and "was" in cues and "person" in cues):
             self.dismiss(verdict)
+
+    def shares_sentence(self, subject: Claim) -> bool:
+        """After "A, not B", a "that is wrong" takes back the whole sentence."""
+        sentence = subject.place.clause.sentence
+        dismissed = subject.stance not in FIRM and subject.stance not in OPEN
+        return dismissed and any(
+            last.place.clause.sentence == sentence for last in self.standing[-1:]
+        )
 
     def withdraw(self, new: str) -> None:
         for claim in self.standing:
@@ -155,7 +188,7 @@ class _Reader:
     def dismiss(self, new: str) -> None:
         for claim in self.latest:
             claim.stance = new
-        self.latest = self.latest[:1]
+        del self.latest[1:]  # So that many remarks on a long list stay linear.
 
     def weaken(self, new: str) -> None:
         for claim in self.firm:

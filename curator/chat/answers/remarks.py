@@ -27,6 +27,8 @@ def label_of(clause: Clause, cues: set[str]) -> frozenset[str]:
         and clause.opener != "comma"
     ):
         return frozenset({"not"})  # "It is not, as you put it, A".
+    if "if" in cues and "had" in clause.words:
+        return frozenset({"former"})  # "If we had not cut scope" is about what did not happen.
     if clause.closer == "and":
         return frozenset({"if", "hedge"} & cues)
     if clause.closer == "colon":
@@ -88,6 +90,14 @@ def is_pleasantry(clause: Clause, cues: set[str]) -> bool:
     return clause.opener == "and" or not cues.isdisjoint({"you", "offer", "harmless", "source"})
 
 
+def endorses(clause: Clause, cues: set[str]) -> bool:
+    """ "So go with that", said of a draft."""
+    if clause.asked or not cues.isdisjoint({"not", "wrong", "draft", "if", "doubt", "unfound"}):
+        return False
+    adopts = not cues.isdisjoint({"truth", "now", "steady"}) or "use" in clause.words
+    return adopts and "anaphor" in cues and cues.isdisjoint({"know", "you", "only"})
+
+
 def is_addressed(clause: Clause, previous: Clause) -> bool:
     """A name that is greeted or thanked: "Thanks for asking, Dana"."""
     greeted = previous.cues[:1] in (["source"], ["apology"]) and previous.closer == "comma"
@@ -100,7 +110,9 @@ def comment(clause: Clause, cues: set[str], same_sentence: bool, past: bool) -> 
         return ""
     if clause.cues[0] == "or" and "offer" not in cues and "said" not in cues:
         return stance.HEDGED
-    fragment = _is_fragment(clause, cues)
+    if cues - _INTERJECTIONS == {"anaphor", "was"} and not past:
+        return stance.OLD
+    fragment = _is_fragment(clause, cues) and (same_sentence or clause.opener != "and")
     own_words = "my" in clause.words or "above" in clause.words
     if not (
         _refers_back(clause)
@@ -115,7 +127,9 @@ def comment(clause: Clause, cues: set[str], same_sentence: bool, past: bool) -> 
         return "" if about_another else stance.NEGATED
     if ("draft" in cues or "former" in cues) and _dates_it(clause, cues):
         return stance.OLD
-    if "loose" in cues or (clause.cues[-1] in ("bound", "difference") and "value" not in cues):
+    if "loose" in cues or (
+        clause.cues[-1] in ("bound", "difference") and "not" not in cues and "offer" not in cues
+    ):
         return stance.BOUNDED
     if "offer" in cues or "you" in cues:
         return ""
@@ -132,6 +146,8 @@ def comment(clause: Clause, cues: set[str], same_sentence: bool, past: bool) -> 
         and cues.isdisjoint(_REASSURING)
         and clause.words[0] not in ("she", "he")
     ):
+        if past and "know" in cues:
+            return stance.OLD
         return stance.HEDGED if _OTHER_MATTERS.isdisjoint(clause.words) else ""
     return ""
 
@@ -164,7 +180,7 @@ def _disowns(clause: Clause, cues: set[str]) -> bool:
 
 def _tells_of_change(clause: Clause, cues: set[str], past: bool) -> bool:
     """ "It has changed since", but not "it was raised last week", which may be how it arose."""
-    if "from" in cues or "steady" in cues or "offer" in cues or "if" in cues:
+    if not cues.isdisjoint({"from", "steady", "offer", "if", "not"}):
         return False
     return past or clause.opener == "but" or clause.closer == "because" or "has" in clause.words
 

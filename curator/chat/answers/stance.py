@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from curator.chat.answers.clauses import VERBS, Clause, Group
+from curator.chat.answers.lexicon import CITING
 
 # Each stance is worded to finish "the reply gives the value, but it is ...".
 ASSERTED = "asserted"
@@ -25,8 +26,9 @@ OPEN = frozenset({HEDGED, ASKED, CONDITIONAL, BOUNDED, LISTED, UNCLEAR})
 _FILLER = frozenset({"determiner", "article", "adverb", "also", "only", "preposition"})
 _UNSURE = frozenset({"hedge", "doubt", "unfound"})
 _VOUCHING = frozenset({"truth", "now", "settles", "total", "role", "also", "steady", "plus"})
-_ENDED = frozenset({"before", "bygone", "former"})
+_ENDED = frozenset({"before", "bygone", "former", "until"})
 _STATING = VERBS | {"said", "settles", "truth", "result", "total"}
+_SPEAKER = VERBS | {"person", "adverb", "also", "now"}
 _DATED = frozenset({"draft", "former"})
 _AFFIRMING = frozenset(
     {"determiner", "truth", "now", "total", "wh", "anaphor", "steady", "preposition", "cap"}
@@ -57,19 +59,35 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     before, after, clause = place.before, place.after, place.clause
     telling = [cue for cue in before if cue not in _FILLER]
     nearest = telling[-1] if telling else ""
-    place.arrives = (nearest == "to" and changing) or (place.first and clause.opener == "successor")
+    postponed = nearest == "until" and "change" in before
+    place.arrives = (
+        postponed
+        or (
+            changing
+            and (
+                nearest == "to" or (nearest == "up_to" and (not place.first or "change" in before))
+            )
+        )
+        or (place.first and clause.opener == "successor")
+    )
     if place.arrives:
-        before = [cue for cue in before if cue not in ("draft", "wrong", "was")]
+        before = [cue for cue in before if cue not in ("draft", "wrong", "was", "until")]
     # Words between two values describe the second one, unless a verb ties them to the first.
     own_after = after if place.last else after[: _reach(after)]
     near = {*before, *own_after, *place.label}
 
+    if _is_offered_too(place, telling):
+        return HEDGED
     if _is_replaced(place, nearest, named, changing):
         return OLD
     if "not" in before or "not" in place.label or "wrong" in near or _denies(own_after, before):
         return NEGATED
+    if "if" in before and "had" in _words_before(place) and "would be" in _words_before(place):
+        return NEGATED
     if not _DATED.isdisjoint(near):
-        return OLD
+        # "The A proposal was approved" is no longer a proposal.
+        adopted = own_after[-2:] in (["is", "truth"], ["was", "truth"]) and "former" not in near
+        return (PAST if "was" in own_after else UNCLEAR) if adopted else OLD
     if clause.asked or _inverted(clause):
         return ASKED
     if _is_bounded(place, telling, near, named):
@@ -82,15 +100,27 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
         return ASIDE
     if len({mention.value for mention in place.group.mentions}) > 1:
         return LISTED
-    verb = _word_after(place) if named and not before else ""
-    past = "was" in before or "was" in own_after[:2] or "before" in own_after or verb[-2:] == "ed"
-    if past and (_VOUCHING - {"now"}).isdisjoint(near) and not _ENDED.isdisjoint((*near, *after)):
+    past = _is_past(place, own_after, named)
+    ended = not _ENDED.isdisjoint((*near, *after)) and (_VOUCHING - {"now"}).isdisjoint(near)
+    if ended and (past or own_after[-2:] == ["from", "bygone"]):
         return OLD
+    past |= "before" in own_after
     if "other" in near or not _has_known_verb(place):
         return UNCLEAR
     if not _is_affirmed(place, named):
         return ASIDE if past or named else UNCLEAR
     return PAST if past and "truth" not in near and "now" not in near else ASSERTED
+
+
+def _is_offered_too(place: Place, telling: list[str]) -> bool:
+    """Calling a value old does not dismiss it in "or maybe the old A", nor "not" in "if not A"."""
+    if telling[-2:] == ["if", "not"]:
+        return True
+    return (
+        telling[-1:] == ["draft"]
+        and not {"or", "hedge"}.isdisjoint(telling[-4:])
+        and ("not" not in telling and "wrong" not in telling and "you" not in telling)
+    )
 
 
 def _reach(between: list[str]) -> int:
@@ -115,7 +145,7 @@ def _is_replaced(place: Place, nearest: str, named: bool, changing: bool) -> boo
     if nearest == "over" and not place.first:
         return True
     # "A was cut to B", "A handed it over to B".
-    if "off" in clause.words[place.start : place.start + len(place.before)][-1:]:
+    if "off" in _words_before(place)[-1:]:
         return True
     return not place.last and "to" in after and ("change" in after or "onward" in after)
 
@@ -141,9 +171,13 @@ def _is_bounded(place: Place, telling: list[str], near: set[str], named: bool) -
     if "loose" in near or not place.group.links.isdisjoint({"to", "dash"}):
         return True
     if named:
-        return telling[-1:] == ["before"] or "between" in place.clause.words[:20]
+        return (
+            telling[-1:] in (["before"], ["until"])
+            and not place.arrives
+            or "between" in place.clause.words[:20]
+        )
     if "up_to" in telling[-1:]:
-        return "cap" not in near and "change" not in near
+        return not place.arrives and "cap" not in near and "change" not in near
     closing = [cue for cue in place.after if cue not in _FILLER]
     return (
         "bound" in takewhile(lambda cue: cue not in _STATING, reversed(telling[-4:]))
@@ -159,7 +193,7 @@ def _is_aside(place: Place, nearest: str, named: bool) -> bool:
     if not named:
         # "The A in the deck" refers to a figure without vouching for it.
         owned = place.before[-1:] == ["possessive"] and not VERBS.isdisjoint(after)
-        if owned or place.before[-1:] == ["determiner"]:
+        if owned or place.before[-1:] == ["determiner"] or place.before == ["anaphor"]:
             return _VOUCHING.isdisjoint((*place.before, *after)) and after[:2] != [
                 "is",
                 "determiner",
@@ -167,13 +201,32 @@ def _is_aside(place: Place, nearest: str, named: bool) -> bool:
         return nearest == "by" or after[:1] == ["difference"]
     if place.first and not place.before and place.clause.opener == "because":
         return place.clause.lead != "with" and _VOUCHING.isdisjoint(after)
+    *_, source, preposition = "", "", *_words_before(place)[-2:]
+    if source in CITING and preposition in ("on", "of", "from", "dated"):
+        return "is" not in place.before
     addressed = not place.before and after[:2] == ["anaphor", "is"] and not place.last
-    return nearest == "source" or after[:1] == ["said"] or addressed or _owns_next_word(place)
+    return (
+        nearest == "source"
+        or preposition in ("about", "near", "around")
+        or after[:1] == ["said"]
+        or addressed
+        or _owns_next_word(place)
+    )
 
 
 def _owns_next_word(place: Place) -> bool:
     """ "Dana's manager" is not Dana."""
     return place.after[:1] == ["possessive"] and place.after[1:2] in ([""], ["figure"], ["find"])
+
+
+def _words_before(place: Place) -> list[str]:
+    return place.clause.words[place.start : place.start + len(place.before)]
+
+
+def _is_past(place: Place, after: list[str], named: bool) -> bool:
+    if "was" in place.before or "was" in after[:2]:
+        return True
+    return named and not place.before and _word_after(place).endswith("ed")
 
 
 def _word_after(place: Place) -> str:
@@ -188,6 +241,10 @@ def _has_known_verb(place: Place) -> bool:
     spot = len(before) - 1
     while spot >= 0 and (before[spot] in _FILLER or before[spot] in ("anaphor", "of")):
         spot -= 1
+    if "know" in before[-3:]:
+        return _SPEAKER.issuperset(before[: before.index("know")]) or "offer" in before
+    if spot > 0 and before[spot] == "to" and not place.arrives:
+        return before[spot - 1] != "" or "settles" in before
     if spot < 0 or before[spot]:
         return True
     word = place.clause.words[place.start + spot]
@@ -203,6 +260,8 @@ def _is_affirmed(place: Place, named: bool) -> bool:
     after = [cue for cue in place.after if cue not in ("adverb", "only")]
     if not after or not place.first or not _FILLER.issuperset(place.before):
         return True
+    if named and "change" in after[:3] and "to" not in after:
+        return False
     if after[0] == "" and named:
         return not _word_after(place).endswith(("ed", "s"))
     if len(after) < 2 or after[0] not in ("is", "was"):

@@ -1,0 +1,156 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from curator.chat.answers import Answer, asserted_values, match_answer
+from curator.contract import BadInput
+
+BUDGET = {"type": "money", "value": 48500}
+
+
+def text_answer(value):
+    return Answer(type="text", value=value)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ("", "does not give it"),
+        ("It is not $48,500.", "it is denied"),
+        ("Maybe $48,500.", "it is hedged"),
+        ("Is it $48,500?", "it is asked about"),
+        ("More than $48,500.", "it is a bound"),
+        ("$48,500, if finance signs.", "it is hedged"),
+        ("The draft said $48,500.", "described as old"),
+        ("$48,500. Scratch that.", "it is taken back"),
+        ("It is $48,500. It is $52,000.", "also puts forward '$52,000'"),
+        ("It is $48,500. It is $61,000.", "also puts forward '$61,000'"),
+        ("It is $48,500, or maybe the old $52,000.", "also puts forward '$52,000'"),
+        ("It is $48,500. The $52,000 draft is approved.", "also puts forward '$52,000'"),
+        ("The total is $31,000 (ads alone is $48,500).", "as a part"),
+        ("The total is $31,000. Ads is $48,500.", "calls 31000, which is a part, the total"),
+    ],
+)
+def test_a_refusal_says_why(reply, reason):
+    verdict = match_answer(BUDGET, reply, distractors=[52000], components=[31000, 17500])
+    assert not verdict.passed
+    assert reason in verdict.reason
+
+
+@pytest.mark.parametrize(
+    ("value", "rival", "reply", "passed"),
+    [
+        ("Thursday", "Tuesday", "The demo is now on Thursday, not Tuesday as before.", True),
+        ("Thursday", "Tuesday", "@liam Dana moved it from Tuesday to thursday.", True),
+        ("Thursday", "Tuesday", "Thursday, per Dana's post on Tuesday.", True),
+        ("Thursday", "Tuesday", "It has been Tuesday and Thursday at times.", False),
+        ("Thursday", "Tuesday", "It is on Thursday. It is on Monday.", False),
+        ("INC2041", "INC2014", "Ticket: inc-2041", True),
+        ("INC2041", "INC2014", "Ticket: INC20411", False),
+        ("INC2041", "INC2014", "Tickets INC2041, INC7000", False),
+        ("SEV2", "SEV1", "INC2041: SEV2, checkout errors", True),
+        ("14 March", "21 March", "March 14th", True),
+        ("4 March", "21 March", "14 March", False),
+        ("14 May", "21 May", "It is on 14 May.", True),
+        ("Zoë", "Zoe", "ZOË owns it.", True),
+        ("Draft Room", "Maple Room", "We are in the Draft Room.", True),
+        ("New York", "York", "It is in New York.", True),
+        ("C++", "C", "We chose C++.", True),
+    ],
+)
+def test_text_values(value, rival, reply, passed):
+    assert match_answer(text_answer(value), reply, distractors=[rival]).passed == passed
+
+
+def test_allow_extra_means_components():
+    reply = (
+        "Combined Q3 total for events budget, travel budget and marketing budget: "
+        "$169,000 ($52,500 + $59,000 + $57,500)."
+    )
+    answer = {"type": "money", "value": 169000}
+    assert match_answer({**answer, "allow_extra": [52500, 59000, 57500]}, reply)
+    assert not match_answer(answer, reply)
+
+
+def test_a_distractor_that_is_the_answer_or_a_part_is_ignored_and_parts_may_repeat():
+    reply = "$20,000 + $20,000 + $8,500 = $48,500"
+    parts = [20000, 20000, 8500]
+    assert match_answer(BUDGET, reply, distractors=[48500, 20000], components=parts)
+
+
+@pytest.mark.parametrize(
+    ("reply", "values"),
+    [
+        ("@dana can you take this? I found no approved figure.", []),
+        ("I only found a draft of $52,000, so over to @dana.", []),
+        ("There is a $52,000 figure, but it is only a draft. @dana can you confirm?", []),
+        ("@dana nothing is approved as of 14 March 2026 (FIN-2291); I checked 3 channels.", []),
+        ("The $52,000 in #finance was never approved. @dana owns this.", []),
+        ("It is $52,000. @dana please confirm.", [52000]),
+        ("Probably 52k, or $45,000? @dana", [52000, 45000]),
+        ("The draft says $52,000, so go with that.", [52000]),
+        ("Moved from $52,000 to $48,500.", [48500]),
+    ],
+)
+def test_asserted_amounts(reply, values):
+    assert asserted_values("money", reply) == values
+
+
+def test_asserted_text_values_come_back_as_they_were_given():
+    names = ["Atlas", "Northwind", "Brightline"]
+    reply = "Not northwind. Either BRIGHTLINE or atlas."
+    assert asserted_values("text", reply, names) == ["Brightline", "Atlas"]
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        (lambda: match_answer({"type": "date", "value": 1}, ""), "answer: type"),
+        (lambda: match_answer({"type": "money", "value": "lots"}, ""), "finite number"),
+        (lambda: match_answer({"type": "money", "value": True}, ""), "finite number"),
+        (lambda: match_answer({"type": "money", "value": float("nan")}, ""), "finite number"),
+        (lambda: match_answer({"type": "money", "value": 10**400}, ""), "finite number"),
+        (lambda: match_answer({"type": "text", "value": " "}, ""), "letter or digit"),
+        (lambda: match_answer({"type": "text", "value": "~~a~~"}, "a"), "nothing is left"),
+        (lambda: match_answer({"type": "money", "vaule": 1}, ""), "did you mean 'value'"),
+        (lambda: match_answer(48500, ""), "answer: "),
+        (lambda: match_answer(BUDGET, None), "text: expected a string"),
+        (lambda: match_answer(BUDGET, "a" * 1_000_001), "longer than the limit"),
+        (lambda: match_answer(BUDGET, "", distractors=52000), "distractors: expected a list"),
+        (lambda: match_answer(BUDGET, "", components=["ads"]), "components: a money value"),
+        (lambda: asserted_values("mony", ""), "did you mean 'money'"),
+    ],
+)
+def test_bad_arguments_are_named(call, message):
+    with pytest.raises(BadInput, match=message):
+        call()
+
+
+PIECES = st.sampled_from(
+    [
+        *"is was not or to from the but and that draft total maybe sorry one million with".split(),
+        *(
+            "$48,500",
+            "52k",
+            "31000",
+            "1.2.3",
+            "9" * 400,
+            "٣",
+            "Tuesday",
+            "Thursday",
+            "'s",
+            "\ue000",
+        ),
+        *",.?:()|+=-*~\n",
+        *("~~", "|-|\n", "\n- ", "point", "half"),
+    ]
+)
+
+
+@settings(max_examples=400, derandomize=True, database=None, deadline=None)
+@given(st.lists(PIECES, max_size=14).map(" ".join))
+def test_an_accepted_answer_is_among_the_asserted_values(reply):
+    for kind, value, rival in [("money", 48500, 52000), ("text", "Thursday", "Tuesday")]:
+        verdict = match_answer({"type": kind, "value": value}, reply, distractors=[rival])
+        offered = asserted_values(kind, reply, [value, rival])
+        assert not verdict.passed or value in offered
