@@ -110,7 +110,7 @@ def _parameter_list(node: Node | None) -> Node | None:
         fields = (node.child_by_field_name(each) for each in ("declarator", "value", "right"))
         inner = next((child for child in fields if child is not None), None)
         if node.type == "reference_declarator":
-            inner = node.named_child(0)
+            inner = next(iter(node.named_children), None)
         follows = inner is not None and ("declarator" in inner.type or "function" in inner.type)
         node = inner if follows else None
     return None

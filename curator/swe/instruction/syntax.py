@@ -108,7 +108,7 @@ def outline(path: str, text: str) -> Outline:
 
 
 def _is_docstring(node: Node) -> bool:
-    only = node.named_child(0) if node.type == "expression_statement" else None
+    only = next(iter(node.named_children), None) if node.type == "expression_statement" else None
     return only is not None and only.type == "string"
 
 
