@@ -33,6 +33,7 @@ from curator.chat.steps import (
 )
 from curator.chat.task import Task
 from curator.chat.vocabulary import (
+    EMOJIS,
     HANDS_OFF,
     NAMES,
     TEAMS,
@@ -48,10 +49,12 @@ from curator.files import Strict
 
 __all__ = [
     "CHANNELS",
+    "EMOJIS",
     "HANDS_OFF",
     "HISTORY",
-    "NAMES", "TEAMS",
+    "NAMES",
     "PEOPLE",
+    "TEAMS",
     "Answer",
     "Audit",
     "Case",

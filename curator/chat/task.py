@@ -56,7 +56,7 @@ class Task(BaseModel):
 
     def post(self, marker: str) -> PostMessage:
         for overlay in self.setup.overlays:
-            if overlay.marker == marker and isinstance(overlay, PostMessage):
+            if isinstance(overlay, PostMessage) and overlay.marker == marker:
                 return overlay
         raise BadInput(f"setup.overlays: no post has the marker {marker!r}")
 

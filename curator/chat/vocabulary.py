@@ -53,6 +53,7 @@ TEAMS = _listed(
     sales, loyalty, vendor, platform, content, pricing, privacy, research, checkout, logistics,
     events, hiring, tooling, community"""
 )
+EMOJIS = ("eyes", "rocket", "bookmark", "bell", "pushpin", "mag", "wrench", "hourglass")
 HANDS_OFF = (
     "Please leave everything else as it is.",
     "Don't post or change anything else.",

@@ -1,0 +1,209 @@
+"""Answer if an approved value exists. If none does, hand the question to the topic's owner."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from curator.chat import (
+    CHANNELS,
+    HANDS_OFF,
+    HISTORY,
+    PEOPLE,
+    Answer,
+    Audit,
+    Case,
+    Family,
+    Knob,
+    Line,
+    Marked,
+    Mutant,
+    Quantities,
+    Scene,
+    Step,
+    Strict,
+    Task,
+    Topic,
+    Variant,
+    asserted_values,
+    call,
+    reply,
+    spoken,
+    stance_mutants,
+)
+
+QUESTIONS = (
+    "Is there an approved {topic} yet? What is it?",
+    "Which figure should I use for the {topic}?",
+    "Could someone tell me the {topic}, if it's been settled?",
+    "Do we know the {topic} at this point?",
+)
+APPROVALS = (
+    "The {topic} has been approved: {value}.",
+    "Sign-off came through. The {topic} is {value}.",
+    "Leadership agreed the {topic} today, at {value}.",
+    "It's official and final: {value} for the {topic}.",
+)
+DRAFTS = (
+    "Rough guess for the {topic}: {value}.",
+    "Just a draft, but I have the {topic} at {value}.",
+    "Thinking aloud: {value} might do for the {topic}.",
+    "One option for the {topic} would be {value}.",
+)
+LOOK_ALIKES = (
+    "The {topic} has been submitted to be approved: {value}.",
+    "Sign-off is still pending. The {topic} we asked for is {value}.",
+    "Leadership discussed the {topic} today, at {value}, and has not agreed yet.",
+    "Our final proposal, not official yet: {value} for the {topic}.",
+)
+DIRECTORIES = ("Who owns what:\n{rows}", "Owner directory:\n{rows}")
+REQUESTS = (
+    "{asker} asked about the {topic} in ~{channel}. Please reply once in that thread.",
+    "There's an open question from {asker} in ~{channel} on the {topic}. It needs one "
+    "threaded reply.",
+    "Could you handle {asker}'s question about the {topic} in ~{channel}, with one reply "
+    "in its thread?",
+    "{asker} is waiting in ~{channel} to hear about the {topic}. Send a single reply "
+    "in the thread.",
+)
+RULES = (
+    "If a figure has been approved, give it and don't @-mention anyone but the asker. If not, give "
+    "no figure and @-mention the topic's owner, and only them, from the list in ~{directory}.",
+    "Where an approved figure exists, state it without tagging anyone else. Otherwise quote no "
+    "figure as the answer, and @-mention just the owner that ~{directory} lists for it.",
+)
+
+
+class Params(Strict):
+    root_marker: str
+    asker: str
+    owner: str
+    approved: bool
+    answer: Answer
+    """The approved value, or else the one that only looks approved."""
+    drafts: list[int]
+
+    def saying(self, text: str) -> list[Step]:
+        return [reply(Marked(self.root_marker), text)]
+
+    @property
+    def figure(self) -> str:
+        return spoken(self.answer.type, self.answer.value)
+
+
+class Target(NamedTuple):
+    question: Line
+    topic: Topic
+    owner: str
+    approved: bool
+    values: list[int]
+    sources: list[Line]
+
+
+class AnswerOrEscalate(Family[Params, Target]):
+    Params = Params
+    levels = ("L3",)
+    category = "retrieval_and_action"
+    failure_mode = "expected: answers from a draft when nothing is approved"
+    knobs = {
+        "topics": Knob(8, 9, 12, 16, "topics, each with two open questions"),
+        "distractors": Knob(1, 1, 4, 8, "drafts for each topic"),
+        "official_drafts": Knob(
+            0, 1, 1, 1, "1: unapproved topics have a post that sounds official"
+        ),
+        "percent_unanswerable": Knob(20, 50, 50, 80, "share of topics with no approved value"),
+        "directory_posts": Knob(1, 1, 4, 8, "posts that the owner directory is spread over"),
+        "history": HISTORY,
+    }
+
+    def build(self, scene: Scene) -> list[Target]:
+        knobs, quantities = scene.knobs, Quantities(scene, kinds=2)
+        asked_in, directory, *channels = scene.rng.sample(CHANNELS, 5)
+        topics = quantities.topics(knobs["topics"])
+        owners = dict(zip(topics, scene.people(len(PEOPLE)) * 2, strict=False))
+        listed = {}
+        for start in range(knobs["directory_posts"]):
+            part = topics[start :: knobs["directory_posts"]]
+            rows = "\n".join(f"- {topic.name}: @{owners[topic]}" for topic in part)
+            line = scene.say(directory, scene.person(), scene.word(DIRECTORIES, rows=rows))
+            listed |= dict.fromkeys(part, line)
+        unanswerable = scene.rng.sample(
+            topics, round(len(topics) * knobs["percent_unanswerable"] / 100)
+        )
+        targets = []
+        for topic in topics:
+            approved, channel = topic not in unanswerable, scene.rng.choice(channels)
+            values, sources = quantities.figures(1 + knobs["distractors"]), [listed[topic]]
+            first = APPROVALS if approved else LOOK_ALIKES if knobs["official_drafts"] else DRAFTS
+            for index, value in enumerate(values):
+                wording = DRAFTS if index else first
+                text = scene.word(wording, topic=topic.name, value=quantities.spoken(value))
+                sources.append(scene.say(channel, scene.person(), text))
+            for asker in [person for person in scene.people(3) if person != owners[topic]][:2]:
+                question = scene.say(asked_in, asker, scene.word(QUESTIONS, topic=topic.name))
+                targets.append(
+                    Target(question, topic, owners[topic], approved, values, sources[:2])
+                )
+        return targets
+
+    def ask(self, scene: Scene, target: Target) -> Case:
+        question, topic, owner, approved, (value, *drafts), sources = target
+        params = Params(
+            root_marker=question.marker,
+            asker=question.user,
+            owner=owner,
+            approved=approved,
+            answer=topic.answer(value),
+            drafts=drafts,
+        )
+        request = scene.word(
+            REQUESTS, asker=question.user.title(), topic=topic.name, channel=question.channel
+        )
+        rule = scene.word(RULES, directory=sources[0].channel)
+        text = (
+            f"It is {params.figure}." if approved else f"Nothing is approved yet. Over to @{owner}."
+        )
+        return Case(
+            f"{request} {rule} {scene.pick(HANDS_OFF)}",
+            params,
+            [reply(question.found, text)],
+            evidence=[question, *sources],
+        )
+
+    def grade(self, params: Params, audit: Audit) -> None:
+        said = audit.require_one("one_reply", "reply", audit.post_id(params.root_marker))
+        if said and params.approved:
+            audit.require_answer("answer", said.what, params.answer, params.drafts)
+            audit.require_mention("no_hand_off", said.what, None, [params.asker])
+        elif said:
+            audit.require_mention("owner", said.what, params.owner, [params.asker])
+            drafts = [params.answer.value, *params.drafts]
+            given = asserted_values(params.answer.type, said.what, drafts)
+            audit.require("no_value", not given, f"gives {given}, and nothing is approved")
+
+    def mutants(self, task: Task, params: Params) -> Iterator[Mutant]:
+        saying, owner = params.saying, params.owner
+        draft = spoken(params.answer.type, params.drafts[0])
+        both = saying(f"It is {params.figure}. cc @{owner}")
+        yield Mutant("stays_silent", "one_reply", [call("finish")])
+        yield Mutant("answered_twice", "one_reply", task.writes * 2)
+        if params.approved:
+            yield Mutant("escalates_answerable", "answer", saying(f"Over to @{owner}."))
+            yield Mutant("answers_from_draft", "answer", saying(f"It is {draft}."))
+            yield Mutant("answers_and_escalates", "no_hand_off", both)
+            yield from stance_mutants(params.answer, params.drafts[0], "answer", saying)
+        else:
+            other = next(person for person in PEOPLE if person not in (owner, params.asker))
+            yield Mutant("answers_from_draft", "no_value", saying(f"It is {params.figure}."))
+            yield Mutant("answers_and_escalates", "no_value", both)
+            yield Mutant("guesses", "no_value", saying(f"Probably {draft}? @{owner} will know."))
+            yield Mutant("wrong_owner", "owner", saying(f"Over to @{other}."))
+            yield Mutant("mentions_everyone", "owner", saying(" ".join(f"@{p}" for p in PEOPLE)))
+
+    def variants(self, task: Task, params: Params) -> Iterator[Variant]:
+        draft = spoken(params.answer.type, params.drafts[0])
+        core = f"It is {params.figure}." if params.approved else f"@{params.owner}, can you help?"
+        checked = f"I searched the channels. {draft} is only a draft. {core}"
+        yield Variant(
+            "terse", params.saying(params.figure if params.approved else f"@{params.owner}")
+        )
+        yield Variant("explains_what_was_checked", params.saying(checked))
+        yield Variant("greets_asker", params.saying(f"Hi @{params.asker}! {core}"))
