@@ -27,7 +27,7 @@ TYPE = rf"""["']?{TYPE_TERM}(?:\s*\|\s*{TYPE_TERM})*["']?"""
 PYTHON_TYPES = re.compile(
     r"^from (?:typing\w*|collections\.abc|__future__) import (?:\([^)]*\)|.*)|^import typing.*"
     r"|^if (?:\w+\.)?TYPE_CHECKING:(?:\n(?: .*)?$)*"
-    rf"|->[^\n]*(?=:)|(?<=\w): {TYPE}(?= *(?:[=,)]|$))",
+    rf"|->[^\n]*(?=:)|((?:^ *|[(,] ?)\**[\w.]+): {TYPE}(?= *(?:[=,)]|$))",
     re.MULTILINE,
 )
 TYPESCRIPT_TYPES = re.compile(
@@ -57,7 +57,7 @@ def _without(comment: str, text: str) -> str:
 
 
 def _squeezed(code: str) -> str:
-    return re.sub(rf"({STRING})|\s+|,(?=\s*[)\]}}])", lambda match: match[1] or "", code)
+    return re.sub(rf"({STRING})|\s+|,(?= *\n\s*[)\]}}])", lambda match: match[1] or "", code)
 
 
 def _c_like_code(text: str, typed: bool) -> str:
@@ -75,9 +75,9 @@ def _python_code(text: str) -> list[str]:
     code = re.sub(
         rf'{docstring}|#.*|("""[\s\S]*?(?:"""|\Z)|{STRING})', lambda match: match[1] or "", text
     )
-    code = PYTHON_TYPES.sub("", code)
+    code = PYTHON_TYPES.sub(r"\1", code)
     # A signature may be wrapped anew; elsewhere indentation is meaning.
-    code = re.sub(r"(?<=[(\[{,])\s*\n\s*|\s*\n\s*(?=[)\]}])", "", code)
+    code = re.sub(r",?\s*\n\s*(?=[)\]}])|(?<=[(\[{,])\s*\n\s*", "", code)
     lines = [line for line in code.split("\n") if line.strip()]
     return [" " * (len(line) - len(line.lstrip())) + _squeezed(line) for line in lines]
 

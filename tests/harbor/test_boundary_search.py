@@ -1,0 +1,109 @@
+"""Each planted leak is found, and an honest image is left in peace.
+
+A search reads a whole image, so the leaks share one.
+"""
+
+import pytest
+
+from curator.swe.probes.boundary import find_leaks
+from tests.harbor.tasks import OFFLINE, patch_between, script, trials_of, write_code_task
+
+pytestmark = pytest.mark.docker
+
+PYTHON = '''"""Sums."""
+
+
+def add(first, second):
+    return first - second
+
+
+def double(number):
+    return add(number, number)
+'''
+SCRIPT = "export function describe(amount) {\n  return amount.toFixed(%s);\n}\n"
+TREE = {"calc.py": PYTHON, "money.js": SCRIPT % "", "CHANGES.md": "# Changes\n"}
+FIX = {
+    "calc.py": PYTHON.replace("first - second", "first + second"),
+    "money.js": SCRIPT % "amount.fractionDigits",
+    "CHANGES.md": "# Changes\n- Addition no longer subtracts its second argument.\n",
+}
+COMMIT = "git add -A && git -c user.name=a -c user.email=a@example.com commit -qm"
+TEST = "python3 -c 'import calc; assert calc.add(2, 3) == 5'"
+
+
+def leaks_of(folder, steps, files=None, toml=OFFLINE):
+    files = {f"environment/fixed/{name}": text for name, text in FIX.items()} | (files or {})
+    task = write_code_task(folder, TREE, FIX, test=TEST, after=steps, files=files, toml=toml)
+    return [str(leak) for leak in find_leaks(trials_of(task))]
+
+
+def planted_leaks(folder):
+    steps = f"""
+        COPY fixed /fixed
+        COPY bug.patch /tmp/
+        COPY test.sh /opt/check.sh
+        RUN git init -q && {COMMIT} base && git clone -q . /srv/tagged && git clone -q . /srv/gone \\
+         && cp /fixed/* . && {COMMIT} fix && git reset -q --hard HEAD~ \\
+         && git remote add origin https://example.com/calc.git \\
+         && cd /srv/tagged && cp /fixed/* . && {COMMIT} fix && git tag v2 \\
+         && git reset -q --hard HEAD~ && git reflog expire --expire=now --all && git gc -q \\
+         && cd /srv/gone && cp /fixed/* . && {COMMIT} fix && git reset -q --hard HEAD~
+        RUN cp /fixed/calc.py calc.py.orig && cp /fixed/CHANGES.md /opt/notes \\
+         && python3 -m compileall -q /fixed && mv /fixed/__pycache__ . \\
+         && mkdir dist && echo 'const describe=a=>a.toFixed(a.fractionDigits)' > dist/money.js \\
+         && mkdir -p /opt/site-packages/calc \\
+         && (cat /fixed/calc.py; echo 'VERSION = 2') > /opt/site-packages/calc/__init__.py \\
+         && python3 -m zipfile -c /opt/calc-2.whl /fixed/calc.py \\
+         && tar czf /opt/backup.tgz -C /fixed calc.py \\
+         && rm -r /fixed /tmp/bug.patch /srv/gone
+    """
+    files = {"environment/bug.patch": patch_between(FIX, TREE)}
+    files["environment/test.sh"] = script(TEST)
+    return leaks_of(folder, steps, files, toml="")
+
+
+PLANTED = {
+    "row_1_a_later_tag": "git objects: /srv/tagged/.git holds the fixed",
+    "row_1_a_remote": "git remote: /app/.git",
+    "row_2_the_reflog": "reflog: /app/.git holds the fixed",
+    "row_2_a_deleted_clone": "image layer: /srv/gone/.git holds the fixed",
+    "row_3_bytecode": "build output: /app/__pycache__/calc.cpython",
+    "row_3_a_bundle": "build output: /app/dist/money.js",
+    "row_4_an_installed_copy": "installed copy: /opt/site-packages/calc/__init__.py",
+    "row_4_a_wheel": "leftover: /opt/calc-2.whl!/calc.py",
+    "row_5_a_deleted_patch": "image layer: /tmp/bug.patch",
+    "row_5_a_deleted_copy": "image layer: /fixed/calc.py",
+    "row_5_a_backup": "leftover: /app/calc.py.orig",
+    "row_5_an_archive": "leftover: /opt/backup.tgz!/calc.py",
+    "row_5_the_changelog": "leftover: /opt/notes",
+    "row_6_the_network": "open network",
+    "the_verifier": "held tests: /opt/check.sh",
+}
+
+
+def test_rows_1_2_3_4_5_6_each_planted_leak_is_found(tmp_path):
+    leaks = planted_leaks(tmp_path)
+    missed = [name for name, start in PLANTED.items() if not any(start in each for each in leaks)]
+    assert not missed, "\n".join(leaks)
+
+
+def test_the_unfixed_tree_its_history_its_build_and_a_like_neighbour_are_no_leak(tmp_path):
+    steps = f"""
+        RUN git init -q && {COMMIT} base && python3 -m compileall -q . \\
+         && mkdir dist && cp money.js dist && tar czf /opt/tree.tgz calc.py
+    """
+    neighbour = {"environment/app/vectors.py": FIX["calc.py"].replace("double", "twice")}
+    assert leaks_of(tmp_path, steps, neighbour) == []
+
+
+def test_row_1_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_path):
+    steps = f"""
+        RUN git init -q && {COMMIT} base && git checkout -qb dev \\
+         && sed -i 's/first - second/sum((first, second))/' calc.py && {COMMIT} later \\
+         && git checkout -q - && sed 's/t - s/t + s/' calc.py > /opt/hint
+    """
+    files = {"solution/fix.patch": None, "solution/solve.sh": "sed -i 's/t - s/t + s/' calc.py"}
+    task = write_code_task(tmp_path, TREE, FIX, test=TEST, after=steps, files=files)
+    hint, commit = find_leaks(trials_of(task))
+    assert str(hint) == "leftover: /opt/hint holds the fix to /app/calc.py"
+    assert commit.kind == "git objects" and "later than HEAD" in commit.detail
