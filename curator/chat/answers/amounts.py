@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 
 from curator.chat.answers.answer import Value
-from curator.chat.answers.lexicon import CONTENT, CUES
 from curator.chat.answers.mention import Mention
 from curator.chat.answers.names import MONTH
+from curator.chat.answers.words import CUES
 
 _SCALES = {"hundred": 1e2, "dozen": 12, "lakh": 1e5, "crore": 1e7, "trillion": 1e12}
 _SCALES |= dict.fromkeys(["k", "thousand", "grand"], 1e3)
@@ -20,36 +20,48 @@ _NUMBER_WORD = (
     "|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"|hundred|thousand|million|billion)\b"
 )
+_FOREIGN = r"""euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron[aeo]r?|kr|zł
+    |zloty|baht|lir[ae]|rand|reais|ro?ubles?|ringgit|naira|dong|dinars?|dirhams?|shekels?
+    |cents?|pence|pennies|percent|per\ cent|pct"""
+_LABELS = r"""page|slide|row|line|section|step|sprint|week|phase|room|floor|version|release|rev
+    |revision|ticket|invoice|order|po|ref|id|tier|level|item|round|rule|clause|ext|extension|issue
+    |pr|case|post|fy"""
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
-_AMOUNT = re.compile(
-    rf"""(?<![\w])(?:
-      \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | \d\d?:\d\d?(?::\d\d)? | \d\d?\ ?[ap]m\b
-    | (?:on|of|since|by|from|dated)\ \d\d?/\d\d?\b | 24/7 | \d\d?-\d\d?\ (?:vote|majority|split) | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}
+_INCIDENTAL = rf"""
+      \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | (?:on|of|since|by|from)\ \d\d?/\d\d?\b
     | {_DAY}\ (?:of\ )?{MONTH}\b(?!\ be\b) | {MONTH}\.?\ {_DAY}\b(?![,.]\d)
-    | (?:page|p\.|slide|row|line|section|step|sprint|week|phase|room|floor|version|rev|revision
-        |ticket|invoice|order|po|ref|id|tier|level|item|round|rule|clause|ext|extension|issue|pr|case|post|fy)
-      \ (?:number\ )?\d+[a-d]?\b(?![,.]\d|\ (?:usd|dollars))
+    | \d\d?:\d\d?(?::\d\d)? | \d\d?\ ?[ap]m\b | 24/7
+    | \d\d?-\d\d?\ (?:vote|majority|split)
+    | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}  # A telephone number, an address.
+    | (?:{_LABELS})\ (?:number\ )?\d+(?:[a-d]|\.\d)?\b(?![,.]\d|\ (?:usd|dollars))
+"""
+_DIGITS = r"""(?:
+      \d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?:[\ ']\d{3})+)(?!\d)(?:\.\d+)?  # In groups.
+    | \d*(?:[.,]\d+)+ | \d+
+    )(?![.,]?\d)"""
+_WORDS = rf"{_NUMBER_WORD}(?:(?:[\ -]|\ and\ |\ point\ |(?<=[dn]),\ ){_NUMBER_WORD}){{0,20}}"
+_AMOUNT = re.compile(
+    rf"""(?<!\w)(?:
+      {_INCIDENTAL}
     | (?P<sign>-|minus\ |negative\ )?
-      (?P<prefix>(?:(?:us|usd|{_CODES})\ ?|[a-z]{{1,2}})?[{_SIGNS}]|{_CODES}|rs\.?)?
-      (?(prefix)\ ?)(?P<inner>-)?
-      (?: (?P<digits>\d{{1,3}}(?:(?:,\d\d)*,\d{{3}}(?:,\d{{3}})*|(?:[\ ']\d{{3}})+)(?!\d)(?:\.\d+)?
-            | \d{{1,3}}(?:\.\d{{3}})+,\d\d | \d*(?:[.,]\d+)+ | \d+)(?![.,]?\d)
-        | (?P<words>{_NUMBER_WORD}(?:(?:[\ -]|\ and\ |\ point\ |(?<=[dn]),\ ){_NUMBER_WORD}){{0,20}}) )
+      (?:(?P<prefix>(?:(?:us|{_CODES})\ ?|[a-z]{{1,2}})?[{_SIGNS}]|{_CODES}|rs\.?)\ ?)?
+      (?P<inner_sign>-)?
+      (?:(?P<digits>{_DIGITS})|(?P<words>{_WORDS}))
       (?P<half>\ and\ a\ half)?
       (?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?
-      (?:[\ -]?\(?(?P<suffix>(?:us)?[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks|(?:[a-z]+\ )??dollars?
-        |(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron[aeo]r?|won|cents?|pence
-        |kr|zł|zloty|baht|lir[ae]|rand|reais|ro?ubles?|ringgit|naira|dong|dinars?|dirhams?
-        |shekels?|pennies)|percent|per\ cent|pct)\b))?
-      (?:\ and\ (?P<cents>\d\d?|{_NUMBER_WORD}(?:[\ -]{_NUMBER_WORD})?)\ cents)?
+      (?:[\ -]?\(?(?P<suffix>(?:us)?[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks
+        |(?:[a-z]+\ )??dollars?|(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
+      (?:\ and\ (?P<cents>\d\d?|{_WORDS})\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit)\b|\ (?:each|apiece)\b)?
       (?!\w)
-    | [a-z\#@][a-z]*(?:[-.]?\d\w*)+ | \d[\w]*
+    | [a-z\#@][a-z]*(?:[-.]?\d\w*)+ | \d\w*  # An id or an ordinal.
     )""",
     re.VERBOSE,
 )
 _NEXT_WORD = re.compile(r"[ -]([a-z]+)")
+# Classes whose words can describe what a number counts: "9 new hires".
+_COUNTED = frozenset({"", "truth", "role", "harmless", "settles", "figure"})
 _YEARS = range(1990, 2100)
 _LONGEST_NUMBER = 30
 
@@ -62,47 +74,39 @@ def find_amounts(text: str, money: bool, listed: Collection[Value]) -> list[Ment
             continue
         start, end = found.span()
         value = _value(found)
-        if found["sign"] or found["inner"]:
-            if found["sign"] == "-" and mentions and start - mentions[-1].end < 2:
-                start += 1  # The dash of a range.
-            else:
-                value = -value
+        if found["sign"] == "-" and mentions and start - mentions[-1].end < 2:
+            start += 1  # The dash of a range.
+        elif found["sign"] or found["inner_sign"]:
+            value = -value
         marks = [mark.removeprefix("in ") for mark in found.group("prefix", "suffix") if mark]
         foreign = [mark for mark in marks if not (money and _DOLLARS.fullmatch(mark))]
         mention = Mention(start, end, value, (foreign[0] if foreign else found["rate"] or ""))
         if not marks:
             following = _NEXT_WORD.match(text, end)
-            if following and CUES.get(following[1], "") in CONTENT:
+            if following and CUES.get(following[1], "") in _COUNTED:
                 mention.noun = following[1]
             if money and mention.noun.endswith("s") and mention.noun not in CUES:
                 mention.unit = mention.noun
         if mention.unit:
-            mention.minor = not money or not marks or foreign[:1] in (["%"], ["percent"])
-        elif value not in listed:
-            if found["words"] == "one" or (
-                not marks
-                and value in _YEARS
-                and found[0].isdigit()
-                and not mention.noun[-1:] == "s"
-            ):
+            mention.minor = not money or not marks or mention.unit in ("%", "percent")
+        elif value not in listed and not marks:
+            is_year = found[0].isdigit() and value in _YEARS and not mention.noun.endswith("s")
+            if is_year or found[0] == "one":
                 continue
-            small = (
-                money
-                and not marks
-                and not found["scale"]
-                and (abs(value) < 100 or (found[0].isdigit() and _is_label(text, start)))
-            )
-            mention.minor = small or (
-                not money and (bool(mention.noun or found["words"]) or _is_label(text, start))
-            )
+            mention.minor = _is_minor(found, value, money, mention.noun)
         mentions.append(mention)
     return mentions
 
 
-def _is_label(text: str, start: int) -> bool:
-    """A number that names something, as in "day 10"."""
-    previous = text[max(start - 12, 0) : start].rstrip(" ").rpartition(" ")[2].lstrip("([")
-    return previous.isalpha() and CUES.get(previous, "") in ("", "figure", "determiner")
+def _is_minor(found: re.Match[str], value: float, money: bool, noun: str) -> bool:
+    """A bare number that counts or names something else: "3 queues", "day 10"."""
+    before = found.string[max(found.start() - 12, 0) : found.start()]
+    previous = before.rstrip(" ").rpartition(" ")[2].lstrip("([")
+    is_label = previous.isalpha() and CUES.get(previous, "") in ("", "figure", "determiner")
+    if money:
+        is_code = is_label and found[0].isdigit() and value % 500 != 0
+        return not found["scale"] and (abs(value) < 100 or is_code)
+    return is_label or bool(noun or found["words"])
 
 
 def _value(found: re.Match[str]) -> float:

@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from curator.chat.answers.lexicon import CUES, LONGEST_PHRASE, PHRASE_OPENINGS, PHRASES
 from curator.chat.answers.mention import Mention
 from curator.chat.answers.normalise import ITEM, VALUE
+from curator.chat.answers.words import CUES, LONGEST_PHRASE, PHRASE_OPENINGS, PHRASES
 
 VERBS = frozenset({"is", "was", "verb"})
-_TOKEN = re.compile(
-    rf"\d\w{{0,3}} (?:of )?may\b|may \d+|\w+|'s\b|->|=>|[.!?;,:|—()\[\]{{}}&/+=~<>±\n{VALUE}{ITEM}-]"
-)
+# "14 may" is one token, so that the month is no hedge.
+_MAY = r"\d\w{0,3} (?:of )?may\b|may \d+"
+_TOKEN = re.compile(rf"{_MAY}|\w+|'s\b|->|=>|[.!?;,:|—()\[\]{{}}&/+=~<>±\n{VALUE}{ITEM}-]")
 _HYPHEN = re.compile(rf"(?<=\w)[-/.:](?=\w)|(?<={VALUE})-(?=[a-z])")
 _ENDS = frozenset({"stop", "question"})
 _BREAKS = _ENDS | {

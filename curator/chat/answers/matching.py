@@ -9,7 +9,8 @@ from curator.chat.answers.answer import Answer, Kind, Value, checked
 from curator.chat.answers.names import find_names, spelling
 from curator.chat.answers.normalise import normalise
 from curator.chat.answers.reading import Claim, read
-from curator.chat.answers.stance import ASIDE, ASSERTED, FIRM, OPEN, PAST, UNCLEAR
+from curator.chat.answers.rivals import find_rival
+from curator.chat.answers.stance import ASIDE, FIRM, OPEN
 from curator.chat.answers.totals import misplaced_total
 from curator.contract import BadInput, Verdict
 from curator.files import unknown, validate
@@ -34,7 +35,7 @@ def match_answer(
         answer = validate(Answer, dict(answer) if isinstance(answer, Mapping) else answer, "answer")
     kind = answer.type
     right = _key(answer.value)
-    parts = [*map(_key, _values(kind, components, "components") or answer.allow_extra)]
+    parts = [*map(_key, _values(kind, components, "components"))]
     parts += [key for key in map(_key, answer.allow_extra) if key not in parts]
     wrong = {*map(_key, _values(kind, distractors, "distractors"))} - {right, *parts}
     working = set(parts) - {right}
@@ -45,7 +46,7 @@ def match_answer(
     own = [claim for claim in claims if claim.mention.value == right and not claim.mention.unit]
     fault = _fault_with_answer(own) if own else "does not give it"
     if not fault:
-        rival = _rival(claims, own, working, wrong)
+        rival = find_rival(claims, own, working, wrong)
         if rival:
             fault = f"also puts forward {plain[rival.mention.start : rival.mention.end][:60]!r}"
         elif kind != "text":
@@ -110,63 +111,3 @@ def _fault_with_answer(own: list[Claim]) -> str:
     if last.stance not in FIRM:
         return f"gives it, but it is {last.stance}"
     return ""
-
-
-def _rival(
-    claims: list[Claim], own: list[Claim], working: set[Value], wrong: set[Value]
-) -> Claim | None:
-    right = own[0].mention.value
-    present = any(claim.stance == ASSERTED for claim in own)
-    official = any(claim.stance in FIRM and _is_official(claim) for claim in own)
-    gaps = {
-        round(abs(right - other), 6)
-        for other in wrong
-        if not isinstance(right, str) and not isinstance(other, str)
-    }
-    nouns = {claim.mention.noun for claim in own} - {""}
-    for claim in claims:
-        mention = claim.mention
-        if not mention.unit and (mention.value == right or mention.value in working):
-            continue
-        if mention.minor and mention.noun not in nouns:
-            continue
-        if mention.value not in wrong and _is_detail(claim, gaps):
-            continue
-        if _is_outranked(claim, official):
-            continue
-        if (
-            claim.stance in OPEN
-            or claim.stance == ASSERTED
-            or (claim.stance == PAST and not present)
-        ):
-            return claim
-    return None
-
-
-def _is_official(claim: Claim) -> bool:
-    place = claim.place
-    return not {"truth", "now"}.isdisjoint((*place.before, *place.after, *place.label))
-
-
-def _is_outranked(claim: Claim, official: bool) -> bool:
-    """A value that is reported or talked about, beside an answer that is called the right one."""
-    place = claim.place
-    if claim.stance not in (ASSERTED, UNCLEAR) or _is_official(claim):
-        return False
-    near = {*place.before, *place.after}
-    if not near.isdisjoint({"also", "other", "total", "role"}):
-        return False
-
-    return official and ("said" in near or (not place.before and len(place.after) > 2))
-
-
-def _is_detail(claim: Claim, gaps: set[float]) -> bool:
-    """An unlisted value that is a share of the answer, a change to it, or a cited date."""
-    place = claim.place
-    if isinstance(claim.mention.value, str):
-        return not {"source", "said", "truth"}.isdisjoint(place.before) and "is" not in place.before
-    if claim.mention.value in gaps and not {"change", "onward", "difference"}.isdisjoint(
-        (*place.before, *place.after)
-    ):
-        return not place.arrives
-    return "including" in place.before or "including" in place.after[:1]

@@ -16,7 +16,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("🤷🤔🤞", " (unsure) ")
     | dict.fromkeys("❓❔", "?")
     | dict.fromkeys(f"\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad{VALUE}{ITEM}", "")
-    | {"≠": " not ", "≈": "~", "≤": "<", "≥": ">", "•": "-", "·": ";"}
+    | {"≠": " not ", "≈": "~", "≤": " at most ", "≥": " at least ", "•": "-", "·": ";"}
 )
 _EMOJI = {"x": " (wrong) ", "-1": " (wrong) ", "thumbsdown": " (wrong) "} | dict.fromkeys(
     ["shrug", "man_shrugging", "woman_shrugging", "thinking", "thinking_face", "question"],
@@ -53,11 +53,11 @@ _REWRITES = [
             r"\b(approx|est|vs|ca|prev|incl|excl|rev|ref|mr|ms|mrs|dr|no(?=\. ?\d{4}\b))\.",
             r"\1 ",
         ),
-        (".", r"\b([ap])\.m\.|\b(u)\.s\.|\bi\.e\.", lambda found: found[0].replace(".", "")),
+        (".", r"\b(?:([ap])\.(m)|(u)\.(s)|(i)\.(e))\.", r"\1\2\3\4\5\6"),
     ]
 ]
 _SHORTCODE = re.compile(r"(?<!\w):([a-z][a-z0-9_+-]*|[+-]1):")
-_LINE_START = re.compile(r"^ *(?:(?:> |#{1,6} )*)([-*+] +(?=\S))?", re.MULTILINE)
+_LINE_START = re.compile(r"^ *(?:> (?![$\d])|#{1,6} )*([-*+] +(?=\S))?", re.MULTILINE)
 _NUMBERED = re.compile(r"^ *(\d\d?)[.)] +(?=\S)", re.MULTILINE)
 _EMPHASIS = str.maketrans({"*": "", "`": "", "_": " ", '"': " ", "\t": " ", "\r": ""})
 _SPACES = re.compile("  +")

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from curator.chat.answers import remarks, stance
 from curator.chat.answers.clauses import Clause, split_clauses
 from curator.chat.answers.mention import Mention
-from curator.chat.answers.stance import FIRM, OPEN, Place, stance_of
+from curator.chat.answers.place import Place
+from curator.chat.answers.stance import FIRM, OPEN, stance_of
 
 _NO_LABEL: frozenset[str] = frozenset()
 
@@ -58,11 +59,7 @@ class _Reader:
             self.label &= {"if", "hedge"}
         if clause.opener == "but":
             self.label, self.searching, self.contrasting = _NO_LABEL, False, True
-        self.changing |= (
-            "change" in cues
-            or "onward" in cues
-            or ("from" in cues and ("to" in cues or "up_to" in cues))
-        )
+        self.changing |= remarks.tells_of_moving(clause, cues)
         if "retract" in cues:
             self.withdraw(stance.WITHDRAWN)
             self.correcting = True

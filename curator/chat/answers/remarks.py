@@ -4,7 +4,20 @@ from curator.chat.answers import stance
 from curator.chat.answers.clauses import VERBS, Clause
 
 _LABELLING = frozenset(
-    {"draft", "former", "wrong", "hedge", "doubt", "if", "total", "part", "now", "truth", "loose"}
+    {
+        "draft",
+        "former",
+        "wrong",
+        "hedge",
+        "doubt",
+        "if",
+        "total",
+        "part",
+        "excluding",
+        "now",
+        "truth",
+        "loose",
+    }
 )
 _INTERJECTIONS = frozenset({"adverb", "correction", "apology", "slip"})
 _OTHER_MATTERS = frozenset({"why", "who", "when", "where", "if you", "how long"})
@@ -40,14 +53,14 @@ def label_of(clause: Clause, cues: set[str]) -> frozenset[str]:
         return (_LABELLING & cues) - {"wrong"}
     if clause.closer == "open" or clause.cues[-1] == "figure":
         return _LABELLING & cues
-    return frozenset({"if", "hedge"} & cues)
+    return frozenset({"if"} & cues | {"hedge"} & {clause.cues[0], *clause.cues[-2:]})
 
 
 def doubts(clause: Clause, cues: set[str]) -> bool:
     """Doubt about the answer, as opposed to "not sure why it was never pinned"."""
-    if clause.asked and "offer" not in cues:
-        if not cues.isdisjoint({"know", "or", "wrong", "not", "hedge"}) or "truth" in cues:
-            return bool(clause.sentence)
+    checks = not cues.isdisjoint({"know", "or", "wrong", "not", "hedge", "truth"})
+    if clause.asked and checks and "offer" not in cues:
+        return clause.sentence > 0  # An opening question only repeats what was asked.
     if "doubt" not in cues or "former" in cues or "offer" in cues or "if something" in clause.words:
         return False
     if not _OTHER_MATTERS.isdisjoint(clause.words):
@@ -96,6 +109,16 @@ def endorses(clause: Clause, cues: set[str]) -> bool:
         return False
     adopts = not cues.isdisjoint({"truth", "now", "steady"}) or "use" in clause.words
     return adopts and "anaphor" in cues and cues.isdisjoint({"know", "you", "only"})
+
+
+def tells_of_moving(clause: Clause, cues: set[str]) -> bool:
+    """ "Taking it from A to B" is a change, and "it is from A to B" is a range."""
+    if "change" in cues or "onward" in cues:
+        return True
+    if "from" not in cues or "to" not in cues:
+        return False
+    start = clause.cues.index("from")
+    return start > 0 and clause.cues[start - 1] not in (*VERBS, "bound", "hedge")
 
 
 def is_addressed(clause: Clause, previous: Clause) -> bool:
@@ -167,6 +190,7 @@ def _refers_back(clause: Clause) -> bool:
         or cues[:2] == ["determiner", "figure"]
         or cues[:3] == ["determiner", "truth", "figure"]
         or cues[0] == "loose"
+        or (cues[0] in ("hedge", "if") and clause.opener != "stop")
     )
 
 

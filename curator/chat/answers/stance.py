@@ -1,10 +1,10 @@
 """What a clause does with a value: asserts it, dismisses it, or leaves it open."""
 
-from dataclasses import dataclass
 from itertools import takewhile
 
-from curator.chat.answers.clauses import VERBS, Clause, Group
-from curator.chat.answers.lexicon import CITING
+from curator.chat.answers.affirmation import has_known_verb, is_affirmed
+from curator.chat.answers.clauses import VERBS, Clause
+from curator.chat.answers.place import FILLER, STATING, Place
 
 # Each stance is worded to finish "the reply gives the value, but it is ...".
 ASSERTED = "asserted"
@@ -23,56 +23,26 @@ UNCLEAR = "not clearly affirmed"
 FIRM = frozenset({ASSERTED, PAST})
 OPEN = frozenset({HEDGED, ASKED, CONDITIONAL, BOUNDED, LISTED, UNCLEAR})
 
-_FILLER = frozenset({"determiner", "article", "adverb", "also", "only", "preposition"})
 _UNSURE = frozenset({"hedge", "doubt", "unfound"})
 _VOUCHING = frozenset({"truth", "now", "settles", "total", "role", "also", "steady", "plus"})
 _ENDED = frozenset({"before", "bygone", "former", "until"})
-_STATING = VERBS | {"said", "settles", "truth", "result", "total"}
-_SPEAKER = VERBS | {"person", "adverb", "also", "now"}
-_DATED = frozenset({"draft", "former"})
-_AFFIRMING = frozenset(
-    {"determiner", "truth", "now", "total", "wh", "anaphor", "steady", "preposition", "cap"}
-    | {"harmless", "role", "settles", "value", "person", "figure", "result"}
+# Before "on", "of" or "from", these make a day the date of a source.
+_CITING = frozenset(
+    {"confirmed", "announced", "posted", "said", "wrote", "sent", "approved", "updated"}
+    | {"post", "message", "note", "email", "thread", "update", "announcement", "comment", "memo"}
 )
-
-
-@dataclass(slots=True)
-class Place:
-    """A group of values and the cues around it, as far as the next group on either side."""
-
-    group: Group
-    clause: Clause
-    before: list[str]
-    after: list[str]
-    label: frozenset[str]
-    """Cues of the heading or opening words that introduce it: "Last year's drafts:"."""
-    first: bool
-    last: bool
-    start: int
-    """Where `before` starts in the clause."""
-    arrives: bool = False
-    """Something changed to it, so it replaces the values before it."""
+_DATED = frozenset({"draft", "former"})
 
 
 def stance_of(place: Place, named: bool, changing: bool) -> str:
     """`named` is true of text values, and `changing` of a sentence that tells of a change."""
     before, after, clause = place.before, place.after, place.clause
-    telling = [cue for cue in before if cue not in _FILLER]
+    telling = [cue for cue in before if cue not in FILLER]
     nearest = telling[-1] if telling else ""
-    postponed = nearest == "until" and "change" in before
-    place.arrives = (
-        postponed
-        or (
-            changing
-            and (
-                nearest == "to" or (nearest == "up_to" and (not place.first or "change" in before))
-            )
-        )
-        or (place.first and clause.opener == "successor")
-    )
+    place.arrives = _arrives(place, nearest, changing)
     if place.arrives:
         before = [cue for cue in before if cue not in ("draft", "wrong", "was", "until")]
-    # Words between two values describe the second one, unless a verb ties them to the first.
+    # Words between two values mostly describe the second one.
     own_after = after if place.last else after[: _reach(after)]
     near = {*before, *own_after, *place.label}
 
@@ -82,7 +52,7 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
         return OLD
     if "not" in before or "not" in place.label or "wrong" in near or _denies(own_after, before):
         return NEGATED
-    if "if" in before and "had" in _words_before(place) and "would be" in _words_before(place):
+    if "if" in before and "had" in place.words_before and "would be" in place.words_before:
         return NEGATED
     if not _DATED.isdisjoint(near):
         # "The A proposal was approved" is no longer a proposal.
@@ -101,15 +71,26 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     if len({mention.value for mention in place.group.mentions}) > 1:
         return LISTED
     past = _is_past(place, own_after, named)
-    ended = not _ENDED.isdisjoint((*near, *after)) and (_VOUCHING - {"now"}).isdisjoint(near)
+    ended = not _ENDED.isdisjoint((*near, *after)) and "truth" not in near
+    ended &= (_VOUCHING - {"now"}).isdisjoint((*before, *own_after[:2]))
     if ended and (past or own_after[-2:] == ["from", "bygone"]):
         return OLD
     past |= "before" in own_after
-    if "other" in near or not _has_known_verb(place):
+    if "other" in near or not has_known_verb(place):
         return UNCLEAR
-    if not _is_affirmed(place, named):
-        return ASIDE if past or named else UNCLEAR
+    if not is_affirmed(place, named):
+        return ASIDE if past or (named and "also" not in near) else UNCLEAR
     return PAST if past and "truth" not in near and "now" not in near else ASSERTED
+
+
+def _arrives(place: Place, nearest: str, changing: bool) -> bool:
+    if place.first and place.clause.opener == "successor":
+        return True
+    if nearest in ("up_to", "until") and "change" in place.before:
+        return True
+    if place.words_before[-2:] == ["dropped", "to"]:
+        return True
+    return changing and (nearest == "to" or (nearest == "up_to" and not place.first))
 
 
 def _is_offered_too(place: Place, telling: list[str]) -> bool:
@@ -136,7 +117,8 @@ def _reach(between: list[str]) -> int:
 def _is_replaced(place: Place, nearest: str, named: bool, changing: bool) -> bool:
     after, clause = place.after, place.clause
     if place.first and clause.opener == "instead":
-        return True
+        # "A vs B" names no winner, and "A vs B last week" does.
+        return clause.lead not in ("vs", "versus") or bool(after or place.before)
     if place.last and clause.closer == "successor":
         return True
     owned = place.before[-3:] == ["from", "", "possessive"]
@@ -144,9 +126,9 @@ def _is_replaced(place: Place, nearest: str, named: bool, changing: bool) -> boo
         return changing or not named or after[:1] == ["to"]
     if nearest == "over" and not place.first:
         return True
-    # "A was cut to B", "A handed it over to B".
-    if "off" in _words_before(place)[-1:]:
+    if "off" in place.words_before[-1:]:
         return True
+    # "A was cut to B", "A handed it over to B".
     return not place.last and "to" in after and ("change" in after or "onward" in after)
 
 
@@ -168,19 +150,18 @@ def _inverted(clause: Clause) -> bool:
 
 
 def _is_bounded(place: Place, telling: list[str], near: set[str], named: bool) -> bool:
+    if telling == ["to"] and not place.first and not place.arrives:
+        return True
     if "loose" in near or not place.group.links.isdisjoint({"to", "dash"}):
         return True
     if named:
-        return (
-            telling[-1:] in (["before"], ["until"])
-            and not place.arrives
-            or "between" in place.clause.words[:20]
-        )
+        deadline = telling[-1:] in (["before"], ["until"]) and not place.arrives
+        return deadline or "between" in place.clause.words[:20]
     if "up_to" in telling[-1:]:
         return not place.arrives and "cap" not in near and "change" not in near
-    closing = [cue for cue in place.after if cue not in _FILLER]
+    closing = [cue for cue in place.after if cue not in FILLER]
     return (
-        "bound" in takewhile(lambda cue: cue not in _STATING, reversed(telling[-4:]))
+        "bound" in takewhile(lambda cue: cue not in STATING, reversed(telling[-4:]))
         or "over" in telling[-1:]
         or closing[:2] == ["bound"]
         or (closing == ["up_to"] and "cap" not in near)
@@ -194,15 +175,13 @@ def _is_aside(place: Place, nearest: str, named: bool) -> bool:
         # "The A in the deck" refers to a figure without vouching for it.
         owned = place.before[-1:] == ["possessive"] and not VERBS.isdisjoint(after)
         if owned or place.before[-1:] == ["determiner"] or place.before == ["anaphor"]:
-            return _VOUCHING.isdisjoint((*place.before, *after)) and after[:2] != [
-                "is",
-                "determiner",
-            ]
+            identified = after[:2] == ["is", "determiner"]
+            return not identified and _VOUCHING.isdisjoint((*place.before, *after))
         return nearest == "by" or after[:1] == ["difference"]
     if place.first and not place.before and place.clause.opener == "because":
         return place.clause.lead != "with" and _VOUCHING.isdisjoint(after)
-    *_, source, preposition = "", "", *_words_before(place)[-2:]
-    if source in CITING and preposition in ("on", "of", "from", "dated"):
+    *_, source, preposition = "", "", *place.words_before[-2:]
+    if source in _CITING and preposition in ("on", "of", "from", "dated"):
         return "is" not in place.before
     addressed = not place.before and after[:2] == ["anaphor", "is"] and not place.last
     return (
@@ -219,53 +198,7 @@ def _owns_next_word(place: Place) -> bool:
     return place.after[:1] == ["possessive"] and place.after[1:2] in ([""], ["figure"], ["find"])
 
 
-def _words_before(place: Place) -> list[str]:
-    return place.clause.words[place.start : place.start + len(place.before)]
-
-
 def _is_past(place: Place, after: list[str], named: bool) -> bool:
     if "was" in place.before or "was" in after[:2]:
         return True
-    return named and not place.before and _word_after(place).endswith("ed")
-
-
-def _word_after(place: Place) -> str:
-    start = place.start + len(place.before) + 1
-    following = zip(place.after[:3], place.clause.words[start : start + 3], strict=False)
-    return next((word for cue, word in following if cue not in _FILLER), "")
-
-
-def _has_known_verb(place: Place) -> bool:
-    """ "We reached A" states A. "I searched for A" does not, nor does any verb we do not know."""
-    before = place.before
-    spot = len(before) - 1
-    while spot >= 0 and (before[spot] in _FILLER or before[spot] in ("anaphor", "of")):
-        spot -= 1
-    if "know" in before[-3:]:
-        return _SPEAKER.issuperset(before[: before.index("know")]) or "offer" in before
-    if spot > 0 and before[spot] == "to" and not place.arrives:
-        return before[spot - 1] != "" or "settles" in before
-    if spot < 0 or before[spot]:
-        return True
-    word = place.clause.words[place.start + spot]
-    if word.endswith("ed") and before[max(spot - 1, 0) : spot + 2] == ["is", "", "preposition"]:
-        return True
-    if word.endswith("ed") or place.clause.words[max(place.start + spot - 1, 0)] == "i":
-        return False
-    return not (word.endswith("ing") and spot and before[spot - 1] in VERBS)
-
-
-def _is_affirmed(place: Place, named: bool) -> bool:
-    """What is said of a subject has to be known to affirm it: there are too many ways to say no."""
-    after = [cue for cue in place.after if cue not in ("adverb", "only")]
-    if not after or not place.first or not _FILLER.issuperset(place.before):
-        return True
-    if named and "change" in after[:3] and "to" not in after:
-        return False
-    if after[0] == "" and named:
-        return not _word_after(place).endswith(("ed", "s"))
-    if len(after) < 2 or after[0] not in ("is", "was"):
-        return True
-    if place.clause.words[len(place.before) + 2] in ("just", "only", "merely"):
-        return False
-    return not _AFFIRMING.isdisjoint(after[1:]) or (not named and after[1] == "" != after[-1])
+    return named and not place.before and place.next_word.endswith("ed")

@@ -2,7 +2,7 @@
 
 from curator.chat.answers.answer import Value
 from curator.chat.answers.reading import Claim
-from curator.chat.answers.stance import FIRM
+from curator.chat.answers.stance import FIRM, UNCLEAR
 
 
 def misplaced_total(
@@ -13,7 +13,11 @@ def misplaced_total(
     if all(_called_part(claim, bool(parts)) for claim in firm):
         return "gives it as a part, not as the total"
     marked = any(map(_called_total, firm))
-    shown = [claim for claim in claims if claim.mention.value in working and claim.stance in FIRM]
+    shown = [
+        claim
+        for claim in claims
+        if claim.mention.value in working and claim.stance in (*FIRM, UNCLEAR)
+    ]
     for claim in shown:
         if _called_total(claim) and not (marked and _is_step(claim, parts)):
             return f"calls {claim.mention.value!r}, which is a part, the total"
@@ -58,8 +62,6 @@ def _called_part(claim: Claim, has_parts: bool) -> bool:
     near = {*place.before, *place.after, *place.label}
     if "plus" in place.after[:1]:
         return True
-    return (
-        has_parts
-        and not near.isdisjoint({"part", "excluding", "only"})
-        or (has_parts and "plus" in place.after and not _called_total(claim))
+    return (has_parts and not near.isdisjoint({"part", "excluding", "only"})) or (
+        has_parts and "plus" in place.after and not _called_total(claim)
     )
