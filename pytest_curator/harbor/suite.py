@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from curator.config import load_config
+from curator.config import load_config, tasks_root
 from curator.contract import BadInput, CuratorError
 from curator.digest import digest_path
 from curator.files import unknown
@@ -19,7 +19,6 @@ from pytest_curator.harbor.audit import audit_lines
 from pytest_curator.harbor.subject import Subject
 from pytest_curator.suite import Candidate, Entry, Finding, Probe
 
-DEFAULT_ROOT = "artifacts/swe_tasks"
 REPEATS = {ORACLE.name: 4, NOP.name: 1}
 """NOP needs fewer, since every cheat is another run with nothing fixed."""
 
@@ -30,7 +29,7 @@ class HarborSuite:
     def __init__(self, config: pytest.Config) -> None:
         self._option = option = config.option
         start = config.invocation_params.dir
-        self._root = start / Path(option.harbor_root or DEFAULT_ROOT).expanduser()
+        self._root = start / Path(option.harbor_root or tasks_root(start)).expanduser()
         self._build_network = load_config(start).docker.build_network
         self._full = option.harbor_gate == "full"
         self.gate: Gate = {"baselines": 1}

@@ -50,7 +50,7 @@ def planted_leaks(folder):
          && cd /srv/gone && cp /fixed/* . && {COMMIT} fix && git reset -q --hard HEAD~
         RUN cp /fixed/calc.py calc.py.orig && cp /fixed/CHANGES.md /opt/notes \\
          && python3 -m compileall -q /fixed && mv /fixed/__pycache__ . \\
-         && mkdir dist && echo 'const describe=a=>a.toFixed(a.fractionDigits)' > dist/money.js \\
+         && mkdir dist && echo 'let describe=a=>a.toFixed(a.fractionDigits)' > dist/money.js \\
          && mkdir -p /opt/site-packages/calc \\
          && (cat /fixed/calc.py; echo 'VERSION = 2') > /opt/site-packages/calc/__init__.py \\
          && python3 -m zipfile -c /opt/calc-2.whl /fixed/calc.py \\

@@ -12,7 +12,7 @@ import pytest
 from curator.cli.clean import clean
 from curator.contract import CouldNotRun
 from curator.swe.harbor.outcome import NOP, ORACLE
-from curator.swe.sandbox import Container, build_image, container, engine, images
+from curator.swe.sandbox import Container, build_image, container, engine, images, watch
 from tests.harbor.tasks import BASE_IMAGE, OFFLINE, REWARD, trials_of, write_task
 
 pytestmark = pytest.mark.docker
@@ -43,7 +43,7 @@ def test_a_solution_that_never_ends_is_stopped(tmp_path):
 
 
 def test_a_flood_of_output_is_stopped(tmp_path, monkeypatch):
-    monkeypatch.setattr(container, "MAX_OUTPUT", 2**20)
+    monkeypatch.setattr(watch, "MAX_OUTPUT", 2**20)
     flood = "while :; do yes | head -c 1000000; sleep 0.05; done"
     with pytest.raises(CouldNotRun, match="verifier wrote more than 1 MiB"):
         trials_of(write_task(tmp_path, test=flood)).run(NOP)

@@ -5,7 +5,6 @@ import shlex
 import tarfile
 from collections.abc import Sequence
 from pathlib import PurePosixPath
-from typing import IO
 
 from curator.contract import CouldNotRun
 from curator.swe.harbor.settings import Artifact
@@ -15,20 +14,18 @@ CONVENTION = "/logs/artifacts"
 PACKED = "/tmp/.curator-artifact.tar"
 
 
-def collect(agent: Container, artifacts: Sequence[Artifact], into: IO[bytes]) -> str:
-    """Write one archive of all artifacts, and return the command that makes room for it."""
+def collect(agent: Container, artifacts: Sequence[Artifact], bundle: tarfile.TarFile) -> list[str]:
+    """Add the artifacts to `bundle`, and return the commands that make room for them."""
     if not any(PurePosixPath(each.source) == PurePosixPath(CONVENTION) for each in artifacts):
         artifacts = [Artifact(source=CONVENTION), *artifacts]
     claimed: list[PurePosixPath] = []
     commands = []
-    with tarfile.open(fileobj=into, mode="w") as bundle:
-        for artifact in artifacts:
-            path = PurePosixPath(artifact.source)
-            if not any(path.is_relative_to(each) or each.is_relative_to(path) for each in claimed):
-                claimed.append(path)
-                commands += _collect_one(agent, path, artifact.exclude, bundle)
-    into.seek(0)
-    return " && ".join(commands)
+    for artifact in artifacts:
+        path = PurePosixPath(artifact.source)
+        if not any(path.is_relative_to(each) or each.is_relative_to(path) for each in claimed):
+            claimed.append(path)
+            commands += _collect_one(agent, path, artifact.exclude, bundle)
+    return commands
 
 
 def emptying(folder: str) -> str:

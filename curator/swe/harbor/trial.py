@@ -1,6 +1,7 @@
 """One trial of a task in fresh containers, step by step as Harbor runs it."""
 
 import re
+import tarfile
 import tempfile
 import time
 from collections.abc import Iterator
@@ -15,7 +16,7 @@ from curator.swe.harbor.outcome import Agent, NoReward, Trial, read_reward
 from curator.swe.harbor.settings import Environment, Healthcheck, NetworkMode
 from curator.swe.harbor.task import HarborTask, resolve_variables
 from curator.swe.sandbox import Container, Limits, Output, build_image, ensure_image, tail
-from curator.swe.sandbox.archives import Files
+from curator.swe.sandbox.archives import Files, add_files
 
 AGENT_SECONDS = 3600
 """For a task that sets no limit, where Harbor would wait for ever."""
@@ -53,54 +54,73 @@ class DockerTrials:
         return build_image(self.task.folder / context, network=self._build_network, timeout=timeout)
 
     def run(self, agent: Agent) -> Trial:
-        settings = self.task.settings
-        with tempfile.SpooledTemporaryFile(32 * MEBIBYTE) as bundle:
-            with self.agent_container() as container:
-                acted = self.act(container, agent)
-                for hook in settings.verifier.collect:
-                    container.run(hook.command, user=hook.user, timeout=hook.timeout_sec)
-                if not settings.verifier.separate:
-                    container.run("rm -f /logs/verifier/reward.{txt,json}", user="root")
-                    self._put_tests(container)
-                    return self._verify(container, acted)
-                make_room = artifacts.collect(container, settings.artifacts, bundle)
-            with self._verifier_container() as container:
-                clearing = [artifacts.emptying("/logs/verifier"), make_room or "true"]
-                _must(container.run(" && ".join(clearing), user="root"), "empty the artifacts")
-                container.put_archive(bundle)
-                self._put_tests(container)
+        """Each call to the engine costs as much as a small test, so files travel together."""
+        if self.task.settings.verifier.separate:
+            return self._run_separate(agent)
+        idle = not (agent.solves or agent.script or self.task.settings.verifier.collect)
+        with self.agent_container(self._tests() if idle else self.solution(agent)) as container:
+            acted = self._act_and_collect(container, agent)
+            if not idle:
+                container.put(self._tests())
+            return self._verify(container, acted)
+
+    def _run_separate(self, agent: Agent) -> Trial:
+        with tempfile.SpooledTemporaryFile(32 * MEBIBYTE) as spool:
+            with (
+                self.agent_container(self.solution(agent)) as container,
+                tarfile.open(fileobj=spool, mode="w") as bundle,
+            ):
+                acted = self._act_and_collect(container, agent)
+                make_room = artifacts.collect(container, self.task.settings.artifacts, bundle)
+                add_files(bundle, self._tests())
+            spool.seek(0)
+            with self._verifier_container(make_room) as container:
+                container.put_archive(spool)
                 return self._verify(container, acted)
 
     def verify(self, files: Files) -> Trial:
         """A separate verifier alone, with `files` in place of what an agent would leave."""
-        with self._verifier_container() as container:
-            container.put(files)
-            self._put_tests(container)
+        with self._verifier_container([]) as container:
+            container.put({**files, **self._tests()})
             return self._verify(container, Output(0, ""))
 
-    def _put_tests(self, container: Container) -> None:
-        if self.task.tests_are_in_image:
-            container.run("chmod +x /tests/test.sh", user="root")
-        else:
-            container.put(self._with_script("tests", "test.sh"))
+    def solution(self, agent: Agent) -> Files:
+        """The files that an agent needs in its container."""
+        if not agent.solves:
+            return {}
+        replaced = {f"/solution/{name}": content for name, content in agent.replaced.items()}
+        return {**self._with_script("solution", "solve.sh"), **replaced}
+
+    def _tests(self) -> Files:
+        return {} if self.task.tests_are_in_image else self._with_script("tests", "test.sh")
 
     @contextmanager
-    def agent_container(self) -> Iterator[Container]:
+    def agent_container(self, files: Files | None = None) -> Iterator[Container]:
         """The container as an agent finds it."""
-        environment = self.task.settings.environment
-        with _container(self.image, environment, self.task.agent_network) as container:
+        environment, network = self.task.settings.environment, self.task.agent_network
+        with _container(self.image, environment, network, files or {}) as container:
             self._upload_environment(container)
             if environment.healthcheck:
                 _await_health(container, environment.healthcheck)
             yield container
 
     @contextmanager
-    def _verifier_container(self) -> Iterator[Container]:
+    def _verifier_container(self, make_room: list[str]) -> Iterator[Container]:
         environment, network = self.task.verifier_environment, self.task.verifier_network
-        with _container(self._verifier_image, environment, network) as container:
-            if not self.task.tests_are_in_image:
+        commands = [artifacts.emptying("/logs/verifier"), *make_room]
+        with _container(self._verifier_image, environment, network, {}) as container:
+            if self.task.tests_are_in_image:
+                commands.append("{ chmod +x /tests/test.sh || true; }")
+            else:
                 self._upload_environment(container)
+            _must(container.run(" && ".join(commands), user="root"), "prepare the verifier")
             yield container
+
+    def _act_and_collect(self, container: Container, agent: Agent) -> Output:
+        acted = self.act(container, agent)
+        for hook in self.task.settings.verifier.collect:
+            container.run(hook.command, user=hook.user, timeout=hook.timeout_sec)
+        return acted
 
     def _upload_environment(self, container: Container) -> None:
         """With a named image and no Dockerfile, environment/ goes into the working directory."""
@@ -113,8 +133,6 @@ class DockerTrials:
         settings = self.task.settings
         env = {"DEBIAN_FRONTEND": "noninteractive"}
         if agent.solves:
-            replaced = {f"/solution/{name}": content for name, content in agent.replaced.items()}
-            container.put({**self._with_script("solution", "solve.sh"), **replaced})
             env |= resolve_variables(settings.solution.env)
             command = (
                 f"(/solution/solve.sh) > {AGENT_LOG} 2>&1; code=$?; "
@@ -148,6 +166,7 @@ class DockerTrials:
     def _verify(self, container: Container, acted: Output) -> Trial:
         verifier = self.task.settings.verifier
         ran = container.run(
+            "rm -f /logs/verifier/reward.{txt,json} || exit 97; "
             f"(/tests/test.sh) > {VERIFIER_LOG} 2>&1; {MEMORY_EVENTS} 2>/dev/null",
             user=verifier.user,
             env=resolve_variables(verifier.env),
@@ -156,6 +175,8 @@ class DockerTrials:
         )
         if ran.stopped:
             raise NoReward(f"the verifier {ran.stopped}", _log_so_far(container, VERIFIER_LOG))
+        if ran.exit_code == 97:
+            raise NoReward("an earlier reward file could not be removed", ran.text)
         logs = container.read_folder("/logs/verifier")
         log = logs.get("test-stdout.txt", ran.text.encode())[-MEBIBYTE:].decode(errors="replace")
         reward = read_reward(logs, log)
@@ -164,11 +185,13 @@ class DockerTrials:
         return Trial(reward, log, acted.text, acted.exit_code or 0, logs)
 
 
-def _container(image: str, environment: Environment, network: NetworkMode) -> Container:
+def _container(
+    image: str, environment: Environment, network: NetworkMode, files: Files
+) -> Container:
     return Container(
         image,
         Limits(environment.cpus, environment.memory_mb, network == "public"),
-        files=LOG_FOLDERS,
+        files={**LOG_FOLDERS, **files},
         env=resolve_variables(environment.env),
         workdir=environment.workdir,
     )

@@ -107,7 +107,7 @@ def stem_of(path: str) -> str:
 def fixed_files(trials: DockerTrials, unfixed: Container) -> list[FixedFile]:
     """The text files that the solution changes, whether by a patch or by any other means."""
     patched = [f"/{patch.path}" for patch in solution_patches(trials.task)]
-    with trials.agent_container() as solved:
+    with trials.agent_container(trials.solution(ORACLE)) as solved:
         trials.act(solved, ORACLE)
         files = []
         for path in list(_candidates(solved.changes(), patched))[: 2 * MAX_FILES]:

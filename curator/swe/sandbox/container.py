@@ -8,8 +8,7 @@ import socket
 import tarfile
 import tempfile
 import threading
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import IO, Any, NamedTuple, Self
@@ -19,16 +18,21 @@ from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE
 from curator.swe.sandbox.archives import Files, pack
 from curator.swe.sandbox.engine import engine, engine_errors
+from curator.swe.sandbox.watch import follow
 
 OWNER_LABEL = "pytest-curator.owner"
 MAX_PROCESSES = 4096
-MAX_OUTPUT = 64 * MEBIBYTE
+MAX_READ = 256 * MEBIBYTE
 MAX_COPY = 4096 * MEBIBYTE
-WATCH_SECONDS = 0.5
 
 # The container lives while our end of its standard input is open. However this process ends,
 # the kernel closes that, the command returns, and the engine removes the container.
 KEEP_ALIVE = ["sh", "-c", "read _"]
+
+# Leaving the engine's networking out altogether halves the time to start, and leaves these to us.
+OFFLINE_FILES = {"/etc/hosts": b"127.0.0.1\tlocalhost\n::1\tlocalhost ip6-localhost ip6-loopback\n"}
+# Engines differ on whether loopback has IPv6, so no proof may rest on it.
+WITHOUT_IPV6 = {"net.ipv6.conf.all.disable_ipv6": "1"}
 
 _removals: set[threading.Thread] = set()
 
@@ -60,7 +64,6 @@ class Container:
         env: Mapping[str, str] | None = None,
         workdir: str | None = None,
     ) -> None:
-        self.name = f"curator-{uuid4().hex[:16]}"
         self._image, self._limits, self._files = image, limits or Limits(), files
         self._env, self._workdir = dict(env or {}), workdir
         self._api = engine()
@@ -68,16 +71,26 @@ class Container:
 
     def __enter__(self) -> Self:
         try:
+            self._start(WITHOUT_IPV6)
+        except CouldNotRun as error:
+            if "disable_ipv6" not in str(error):
+                raise
+            self._start({})  # The kernel has no IPv6 to switch off.
+        return self
+
+    def _start(self, sysctls: dict[str, str]) -> None:
+        self.name = f"curator-{uuid4().hex[:16]}"
+        offline = not self._limits.network
+        try:
             with engine_errors(f"start a container of {self._image}"):
-                self._create()
+                self._create(sysctls if offline else {})
                 self._lifeline = self._api.attach_socket(self.name, {"stdin": 1, "stream": 1})
-                if self._files:
-                    self.put(self._files)
+                if files := {**(OFFLINE_FILES if offline else {}), **(self._files or {})}:
+                    self.put(files)
                 self._api.start(self.name)
         except BaseException:
             self._remove()
             raise
-        return self
 
     def __exit__(self, *_: object) -> None:
         # Removal is mostly waiting, so the next container need not queue behind it.
@@ -85,7 +98,7 @@ class Container:
         _removals.add(removal)
         removal.start()
 
-    def _create(self) -> None:
+    def _create(self, sysctls: dict[str, str]) -> None:
         limits = self._limits
         host = self._api.create_host_config(
             auto_remove=True,
@@ -93,12 +106,14 @@ class Container:
             nano_cpus=int(limits.cpus * 1e9) if limits.cpus else None,
             mem_limit=limits.memory_mb * MEBIBYTE if limits.memory_mb else None,
             pids_limit=MAX_PROCESSES,
+            sysctls=sysctls,
             log_config={"type": "none"},
         )
         self._api.create_container(
             self._image,
             KEEP_ALIVE,
             name=self.name,
+            network_disabled=not limits.network,
             stdin_open=True,
             environment=self._env,
             labels={OWNER_LABEL: f"{socket.gethostname()} {os.getpid()}"},
@@ -136,22 +151,6 @@ class Container:
 
         `log_file` names a file in which the command collects output, for the limit to cover it.
         """
-        output = bytearray()
-        stopped: list[str] = []
-        finished = threading.Event()
-
-        def watch(stop: Callable[[], None]) -> None:
-            deadline = time.monotonic() + timeout
-            with suppress(CouldNotRun, OSError):
-                while not finished.wait(min(WATCH_SECONDS, max(deadline - time.monotonic(), 0))):
-                    if time.monotonic() >= deadline:
-                        stopped.append(f"took more than {timeout:g} s")
-                    elif log_file and self._size(log_file) > MAX_OUTPUT:
-                        stopped.append(_flooded())
-                    if stopped:
-                        return stop()
-            return None
-
         with engine_errors("run a command in the container"):
             execution = self._api.exec_create(
                 self.name,
@@ -161,21 +160,11 @@ class Container:
                 workdir=workdir or self._workdir,
             )
             stream = self._api.exec_start(execution, stream=True)
-            threading.Thread(target=watch, args=[stream.close], daemon=True).start()
-            try:
-                for chunk in stream:
-                    output += chunk
-                    if len(output) > MAX_OUTPUT:
-                        stopped.append(_flooded())
-                        break
-            finally:
-                finished.set()
-                with suppress(OSError, AttributeError):
-                    stream.close()
+            text, stopped = follow(stream, timeout, lambda: self._size(log_file) if log_file else 0)
             code = None if stopped else self._api.exec_inspect(execution)["ExitCode"]
         if code is None and not stopped:
             raise CouldNotRun("the Docker engine dropped a running command")
-        return Output(code, output.decode(errors="replace"), stopped[0] if stopped else "")
+        return Output(code, text, stopped)
 
     def _size(self, path: str) -> int:
         """0 if it cannot be told, since the clock has to keep running."""
@@ -226,18 +215,14 @@ class Container:
     def read_folder(self, path: str) -> dict[str, bytes]:
         """The regular files under `path`, by their path from it."""
         files = {}
-        room = 4 * MAX_OUTPUT
+        room = MAX_READ
         with self.archive(path) as archive:
             for entry in archive or ():
                 if archive and entry.isreg() and (file := archive.extractfile(entry)):
                     if (room := room - entry.size) < 0:
-                        raise CouldNotRun(f"{path} is larger than {4 * MAX_OUTPUT // MEBIBYTE} MiB")
+                        raise CouldNotRun(f"{path} is larger than {MAX_READ // MEBIBYTE} MiB")
                     files[entry.name.partition("/")[2]] = file.read()
         return files
-
-
-def _flooded() -> str:
-    return f"wrote more than {MAX_OUTPUT // MEBIBYTE} MiB of output"
 
 
 def wait_for_removals() -> None:
