@@ -27,7 +27,8 @@ NEIGHBOURS = 5
 VARIABLES = {
     # A run is over in seconds, before the optimising compiler would have paid for itself.
     "JAVA_TOOL_OPTIONS": "-XX:TieredStopAtLevel=1 -XX:-UsePerfData",
-    "MAVEN_OPTS": "-XX:+UseSerialGC",
+    # javac runs in Maven's process, and a long chain of calls overflows the usual stack.
+    "MAVEN_OPTS": "-XX:+UseSerialGC -Xss16m",
     # The official image points this at root's home.
     "MAVEN_CONFIG": "",
 }

@@ -36,7 +36,7 @@ class Native(Language):
         + [name + suffix for name in _TEST_NAMES for suffix in (*UNITS, ".h", ".hpp")]
         + [f"!*{word}.[ch]*" for word in _NOT_TESTS],
         config=["CTestCustom.*", "CTestConfig.cmake", "CTestTestfile.cmake"],
-        build=[*MAKEFILES, *_CMAKE, *_AUTOTOOLS, "*.mk", "*.d", "*.a", "*.so", "*.so.*"],
+        build=[*MAKEFILES, *_CMAKE, *_AUTOTOOLS, "*.mk", "*.a", "*.so", "*.so.*"],
     )
     programs_run: int
     """How many test programs to run, where the change touches fewer."""

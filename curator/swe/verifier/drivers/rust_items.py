@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+DEEPEST_MODULE = 16
+
 _OPAQUE = re.compile(
     r"""//[^\n]* | /\*
-    | \b[bc]?r(?P<fence>\#*)".*?"(?P=fence)
-    | "(?:[^"\\]|\\.)*"
+    | \b[bc]?r(?P<fence>\#*)".*?(?:"(?P=fence)|\Z)
+    | "(?:[^"\\]|\\.)*"?
     | '(?:[^'\\]|\\.[^']{0,8})'""",
     re.VERBOSE | re.DOTALL,
 )
@@ -47,14 +49,15 @@ class Item(NamedTuple):
 class Module:
     """A file, or a module written in place in one."""
 
-    def __init__(self, text: str, code: str | None = None) -> None:
+    def __init__(self, text: str, code: str | None = None, depth: int = 0) -> None:
+        self.depth = depth
         self.text = text
         self.code = _blank_opaque(text) if code is None else code
         self.top = self._after_inner_attributes()
         self.items = list(self._items())
 
     def inside(self, body: tuple[int, int]) -> "Module":
-        return Module(self.text[slice(*body)], self.code[slice(*body)])
+        return Module(self.text[slice(*body)], self.code[slice(*body)], self.depth + 1)
 
     def _after_inner_attributes(self) -> int:
         at = int(self.text.startswith("\ufeff"))
@@ -78,7 +81,7 @@ class Module:
             named = _NAME.search(self.code, head, last)
             name = " ".join(named.groups() if named else self.text[head:last].split())
             is_module = name.startswith("mod ") and self.code[last] == "{"
-            body = (last + 1, end - 1) if is_module else None
+            body = (last + 1, end - 1) if is_module and self.depth < DEEPEST_MODULE else None
             yield Item(start, end, name, tuple(attributes), body)
             start = end
 
