@@ -20,14 +20,19 @@ REPEATED = [
 ]
 
 
+# A long clause and then a long list, which would be quadratic if each value read the clause again.
+HALVES = [("a ", "$48,500, "), ("including a ", "$7, "), ("total a ", "$31,000, ")]
+
+
 def judge(case, text):
     answer, distractors = case
     parts = [31000, 17500] if answer.type == "money" else []
     return match_answer(answer, text, distractors=distractors, components=parts)
 
 
-def hostile_seconds(case, piece, length):
-    text = f"It is {case[0].value}, {piece * (length // len(piece))} {case[0].value}?"
+def hostile_seconds(case, pieces, length):
+    body = "".join(piece * (length // len(pieces) // len(piece)) for piece in pieces)
+    text = f"It is {case[0].value}, {body} {case[0].value}."
     return seconds(lambda: judge(case, text), repeats=2)
 
 
@@ -41,17 +46,13 @@ def main():
         print(f"one sentence, {answer.type}: {seconds(hundred_calls, 50) * 1e4:.0f} microseconds")
 
     pairs = [
-        (
-            hostile_seconds(case, piece, 10 * LONGEST_POST),
-            hostile_seconds(case, piece, LONGEST_POST),
-            piece,
-        )
+        (*(hostile_seconds(case, pieces, n * LONGEST_POST) for n in (10, 1)), pieces)
         for case in (MONEY, TEXT)
-        for piece in REPEATED
+        for pieces in [(piece,) for piece in REPEATED] + HALVES
     ]
     print(f"slowest hostile post: {max(short for _, short, _ in pairs) * 1e3:.0f} ms")
-    long, short, piece = max(pairs)
-    ratio(f"ten times the length, slowest reply ({piece!r} repeated)", long, short, at_most=15)
+    long, short, pieces = max(pairs)
+    ratio(f"ten times the length, slowest reply ({pieces!r} repeated)", long, short, at_most=15)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,10 @@ def text_answer(value):
         ("$48,500, if finance signs.", "it is hedged"),
         ("The draft said $48,500.", "described as old"),
         ("$48,500. Scratch that.", "it is taken back"),
+        ("$48,500 just kidding", "it is taken back"),
+        ("$48,500 for 3 teams was rejected.", "it is denied"),
+        ("If it is not $52,000, it is $48,500.", "it is conditional"),
+        ("It is including $48,500. It is including $61,000.", "also puts forward '$61,000'"),
         ("It is $48,500. It is $52,000.", "also puts forward '$52,000'"),
         ("It is $48,500. It is $61,000.", "also puts forward '$61,000'"),
         ("It is $48,500, or maybe the old $52,000.", "also puts forward '$52,000'"),
@@ -60,6 +64,27 @@ def test_a_refusal_says_why(reply, reason):
 )
 def test_text_values(value, rival, reply, passed):
     assert match_answer(text_answer(value), reply, distractors=[rival]).passed == passed
+
+
+def test_guesses_cannot_hide_behind_different_nouns():
+    answer = {"type": "number", "value": 37}
+    assert match_answer(answer, "37 tickets in 3 queues for 12 agents")
+    guesses = "33 apples, 34 pears, 35 plums, 36 figs, 37 tickets, 38 limes"
+    assert not match_answer(answer, guesses)
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Dana reverted to the original $48,500.",
+        "Dana went back to the first plan: $48,500.",
+        "Dana first said $48,500, then $52,000, then went back to $48,500.",
+        "$52,000 sorry $48,500",
+    ],
+)
+def test_the_value_in_force_may_be_reached_by_way_of_others(reply):
+    verdict = match_answer(BUDGET, reply, distractors=[52000])
+    assert verdict.passed, verdict.reason
 
 
 def test_allow_extra_means_components():
@@ -128,7 +153,25 @@ def test_bad_arguments_are_named(call, message):
 
 PIECES = st.sampled_from(
     [
-        *"is was not or to from the but and that draft total maybe sorry one million with".split(),
+        *[
+            "is",
+            "was",
+            "not",
+            "or",
+            "to",
+            "from",
+            "the",
+            "but",
+            "and",
+            "that",
+            "draft",
+            "total",
+            "maybe",
+            "sorry",
+            "one",
+            "million",
+            "with",
+        ],
         *(
             "$48,500",
             "52k",

@@ -22,9 +22,11 @@ def has_known_verb(place: Place) -> bool:
     spot = len(before) - 1
     while spot >= 0 and (before[spot] in FILLER or before[spot] in ("anaphor", "of")):
         spot -= 1
-    if any(_is_unknown_verb(place, spot) for spot in range(max(len(before) - 6, 1), len(before))):
+    if any(_is_unknown_verb(place, at) for at in range(max(len(before) - 6, 1), len(before))):
         return False
     if before[spot : spot + 1] == ["misread"] and "for" in place.words_before[spot:]:
+        return False
+    if place.words_before in (["say"], ["try"]):
         return False
     if "know" in before[-3:]:
         return _SPEAKER.issuperset(before[: before.index("know")]) or "offer" in before
@@ -49,10 +51,11 @@ def is_affirmed(place: Place, named: bool) -> bool:
     cues, words = [cue for cue, _ in pairs], [word for _, word in pairs]
     if not pairs:
         return True
-    if FILLER.issuperset(place.before):
-        counted = place.group.mentions[-1].noun and words[1:2] != ["it"]
-        if not cues[0] and not counted and words[0].endswith(("ed", "s")):
-            return False
+    counted = place.group.mentions[-1].noun and words[1:2] != ["it"]
+    subject = FILLER.issuperset(place.before)
+    if not cues[0] and not counted and words[0].endswith(("ed", "s") if subject else "ed"):
+        return False
+    if subject:
         moved = any(cue == "change" and word.endswith("ed") for cue, word in pairs[:3])
         if named and moved and "to" not in cues:
             return False

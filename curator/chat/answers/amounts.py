@@ -25,7 +25,7 @@ _FOREIGN = r"""euros?|pounds?|quid|sterling|yen|yuan|rupees?|pesos?|francs?|kron
     |cents?|pence|pennies|percent|per\ cent|pct"""
 _LABELS = r"""page|slide|row|line|section|step|sprint|week|phase|room|floor|version|release|rev
     |revision|ticket|invoice|order|po|ref|id|tier|level|item|round|rule|clause|ext|extension|issue
-    |pr|case|post|fy"""
+    |pr|shift|case|post|fy"""
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _INCIDENTAL = rf"""
       \d{{4}}-\d\d-\d\d | \d\d?[/.]\d\d?[/.]\d{{2,4}}\b | (?:on|of|since|by|from)\ \d\d?/\d\d?\b
@@ -50,7 +50,7 @@ _AMOUNT = re.compile(
       (?P<half>\ and\ a\ half)?
       (?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?
       (?:[\ -]?\(?(?P<suffix>(?:us)?[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks
-        |(?:[a-z]+\ )??dollars?|(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
+        |(?:(?:hong\ |new\ )?[a-z]+\ )??dollars?|(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
       (?:\ and\ (?P<cents>\d\d?|{_WORDS})\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit)\b|\ (?:each|apiece)\b)?

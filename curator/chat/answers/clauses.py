@@ -40,6 +40,10 @@ class Group:
     mentions: list[Mention]
     links: set[str] = field(default_factory=set)
 
+    @property
+    def minor(self) -> bool:
+        return all(mention.minor for mention in self.mentions)
+
 
 @dataclass(slots=True)
 class Clause:
@@ -76,8 +80,8 @@ def split_clauses(text: str, mentions: list[Mention]) -> list[Clause]:
         elif cue == "comma" and cues[place + 1 : place + 2] == ["plus"]:
             place += 1
             continue
-        elif cue == "not" and clause.cues[-1:] == ["value"] and "value" in cues[place : place + 6]:
-            clauses.append(clause)  # "It is A not B" has no comma.
+        elif clause.groups and _lacks_comma(cues, place):
+            clauses.append(clause)
             clause = Clause("comma", clause.sentence)
         if cue not in _BREAKS:
             clause.cues.append(cue)
@@ -126,6 +130,14 @@ def _classify(tokens: list[str]) -> tuple[list[str], list[str]]:
         cues.append(cue)
         place += length
     return words, cues
+
+
+def _lacks_comma(cues: list[str], place: int) -> bool:
+    """A clause starts here, after a value: "A not B", "A sorry B", "A just kidding"."""
+    cue = cues[place]
+    if cue in ("not", "apology", "correction"):
+        return cues[place - 1] == "value" and "value" in cues[place : place + 6]
+    return cue in ("retract", "slip")
 
 
 def _linked_value(cues: list[str], place: int, clause: Clause, group: Group) -> int | None:

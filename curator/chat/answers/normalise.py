@@ -16,7 +16,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("🤷🤔🤞", " (unsure) ")
     | dict.fromkeys("❓❔", "?")
     | dict.fromkeys(f"\u200b\u200c\u200d\u2060\ufeff\ufe0f\xad{VALUE}{ITEM}", "")
-    | {"≠": " not ", "≈": "~", "≤": " at most ", "≥": " at least ", "•": "-", "·": ";"}
+    | {"≠": " not ", "≈": "~", "≤": " at most ", "≥": " at least ", "•": "-", "½": ".5", "·": ";"}
 )
 _EMOJI = {"x": " (wrong) ", "-1": " (wrong) ", "thumbsdown": " (wrong) "} | dict.fromkeys(
     ["shrug", "man_shrugging", "woman_shrugging", "thinking", "thinking_face", "question"],
@@ -46,11 +46,12 @@ _REWRITES = [
         ("nt", r"\b(is|was|are|were|do|does|did|has|have|had|could|would|ca|wo)nt\b", "is not"),
         ("cannot", r"\bcannot\b", "is not"),
         ("...", r"\.{3,}", " — "),
+        (" no.", r"(?<=[a-z]) no\. ?(?=\d{3,}\b)", " #"),
         ("!=", r"!=", " not "),
         ("%", r"\b\d\d ?% (?:sure|certain|confident|positive)", "probably"),
         (
             ".",
-            r"\b(approx|est|vs|ca|prev|incl|excl|rev|ref|mr|ms|mrs|dr|no(?=\. ?\d{4}\b))\.",
+            r"\b(approx|est|vs|ca|prev|incl|excl|rev|ref|mr|ms|mrs|dr)\.",
             r"\1 ",
         ),
         (".", r"\b(?:([ap])\.(m)|(u)\.(s)|(i)\.(e))\.", r"\1\2\3\4\5\6"),
@@ -66,7 +67,7 @@ _SPACES = re.compile("  +")
 def normalise(text: str) -> str:
     """Struck text is dropped, list items start with ITEM, and table rows become list items."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_TYPOGRAPHY)
+        text = unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
     text = text.casefold()
     if ":" in text:
         text = _SHORTCODE.sub(lambda found: _EMOJI.get(found[1], " "), text)

@@ -38,3 +38,35 @@ class Place:
     def next_word(self) -> str:
         following = zip(self.after[:3], self.words_after, strict=False)
         return next((word for cue, word in following if cue not in FILLER), "")
+
+
+def places(clause: Clause, label: frozenset[str]) -> list[Place]:
+    """One for each group, in order.
+
+    A minor number does not cut a value off from its words: "A for 3 teams was rejected".
+    """
+    spots = [spot for spot, cue in enumerate(clause.cues) if cue == "value"]
+    groups = dict(zip(spots, clause.groups, strict=True))
+    main = [spot for spot in spots if not groups[spot].minor]
+    found = _between(spots, clause.cues, groups, clause, label)
+    if main and len(main) < len(spots):
+        cues = ["" if spot in groups else cue for spot, cue in enumerate(clause.cues)]
+        found |= _between(main, cues, groups, clause, label)
+    return list(found.values())
+
+
+def _between(
+    spots: list[int],
+    cues: list[str],
+    groups: dict[int, Group],
+    clause: Clause,
+    label: frozenset[str],
+) -> dict[int, Place]:
+    found = {}
+    for previous, spot, following in zip(
+        [-1, *spots], spots, [*spots[1:], len(cues)], strict=False
+    ):
+        before, after = cues[previous + 1 : spot], cues[spot + 1 : following]
+        first, last = previous < 0, following == len(cues)
+        found[spot] = Place(groups[spot], clause, before, after, label, first, last, previous + 1)
+    return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from curator.chat.answers import remarks, stance
 from curator.chat.answers.clauses import Clause, split_clauses
 from curator.chat.answers.mention import Mention
-from curator.chat.answers.place import Place
+from curator.chat.answers.place import Place, places
 from curator.chat.answers.stance import FIRM, OPEN, stance_of
 
 _NO_LABEL: frozenset[str] = frozenset()
@@ -72,26 +72,21 @@ class _Reader:
             self.second_thoughts = False
         if clause.groups:
             self.take_values(clause)
-        if all(mention.minor for group in clause.groups for mention in group.mentions):
+        if all(group.minor for group in clause.groups):
             self.take_remark(clause, cues - {"value"})
         self.previous = clause
 
     def take_values(self, clause: Clause) -> None:
-        spots = [spot for spot, cue in enumerate(clause.cues) if cue == "value"]
-        edges = [-1, *spots, len(clause.cues)]
-        for index, group in enumerate(clause.groups):
-            before = clause.cues[edges[index] + 1 : spots[index]]
-            after = clause.cues[spots[index] + 1 : edges[index + 2]]
-            last = index == len(spots) - 1
-            place = Place(
-                group, clause, before, after, self.label, index == 0, last, edges[index] + 1
-            )
+        for place in places(clause, self.label):
+            group = place.group
             taken = stance_of(place, self.named, self.changing)
             if self.named and remarks.is_addressed(clause, self.previous):
                 taken = stance.ASIDE
-            if taken in FIRM and (self.doubting or (self.searching and "truth" not in before)):
+            unfounded = self.doubting or (self.searching and "truth" not in place.before)
+            if unfounded and taken in FIRM:
                 taken = stance.HEDGED
-            claims = [Claim(mention, taken, place) for mention in group.mentions]
+            distinct = {(mention.value, mention.unit): mention for mention in group.mentions}
+            claims = [Claim(mention, taken, place) for mention in distinct.values()]
             central = not all(mention.minor or mention.part for mention in group.mentions)
             if taken in FIRM and central:
                 self.make_way_for(place)
@@ -99,11 +94,12 @@ class _Reader:
             if taken in FIRM or taken in OPEN:
                 self.standing += claims
                 self.firm += claims
-            if not all(mention.minor for mention in group.mentions):
+            if not group.minor:
                 self.latest = claims
             if central:
                 self.central = claims
-        self.label = _NO_LABEL
+        supposing = clause.cues[0] == "if" and clause.closer == "comma"
+        self.label = frozenset({"if"}) if supposing else _NO_LABEL
 
     def make_way_for(self, place: Place) -> None:
         """A correction, a change or a "but the final one is" replaces the values before it."""

@@ -44,6 +44,8 @@ def label_of(clause: Clause, cues: set[str]) -> frozenset[str]:
         return frozenset({"former"})  # "If we had not cut scope" is about what did not happen.
     if clause.closer == "and":
         return frozenset({"if", "hedge"} & cues)
+    if "to" in cues and ("change" in cues or "onward" in cues):
+        cues = cues - {"draft"}  # "Back to the first plan: A".
     if clause.closer == "colon":
         # "I was wrong: A" is about what came before.
         return _LABELLING & cues - ({"wrong"} if "person" in cues or "was" in cues else set())
@@ -70,7 +72,12 @@ def doubts(clause: Clause, cues: set[str]) -> bool:
     if not cues.isdisjoint({"anaphor", "figure", "truth", "cap", "total"}):
         return True
     # "I cannot share the sheet, but" has an object of its own.
-    has_object = "about" in clause.words or clause.cues[-3:] == ["adverb", "determiner", ""]
+    has_object = (
+        "about" in clause.words
+        or clause.cues[-3:] == ["adverb", "determiner", ""]
+        or "her" in clause.words
+        or "his" in clause.words
+    )
     return not has_object
 
 

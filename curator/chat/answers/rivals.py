@@ -35,13 +35,11 @@ def find_rival(
         mention = claim.mention
         if claim.stance not in competing or _is_outranked(claim, official):
             continue
-        if mention.minor and mention.noun not in nouns:
-            incidental.add(mention.value)
-            if len(incidental) <= MOST_INCIDENTAL:
-                continue
-        elif details_excused and mention.value not in wrong and _is_detail(claim, gaps):
-            continue
-        return claim
+        stray = mention.minor and mention.noun not in nouns
+        detail = details_excused and mention.value not in wrong and _is_detail(claim, gaps)
+        incidental.add(mention.value)
+        if not (stray or detail) or len(incidental) > MOST_INCIDENTAL:
+            return claim
     return None
 
 

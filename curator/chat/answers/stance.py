@@ -39,7 +39,8 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     before, after, clause = place.before, place.after, place.clause
     telling = [cue for cue in before if cue not in FILLER]
     nearest = telling[-1] if telling else ""
-    place.arrives = _arrives(place, nearest, changing)
+    returns = telling[-2:] == ["to", "draft"]  # "Back to the original A".
+    place.arrives = _arrives(place, "to" if returns else nearest, changing)
     if place.arrives:
         before = [cue for cue in before if cue not in ("draft", "wrong", "was", "until")]
     # Words between two values mostly describe the second one.
@@ -61,7 +62,9 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     if clause.asked or _inverted(clause):
         return ASKED
     if _is_bounded(place, telling, near, named):
-        return BOUNDED
+        # "Less than the A we had" compares with A, and does not offer it.
+        compared = before[-2:] == ["bound", "determiner"] and near.isdisjoint({"or", "hedge"})
+        return ASIDE if compared else BOUNDED
     if not _UNSURE.isdisjoint(near) or "or" in before[-2:] or "or" in own_after[:2]:
         return HEDGED
     if "if" in near:
@@ -176,7 +179,7 @@ def _is_aside(place: Place, nearest: str, named: bool) -> bool:
         owned = place.before[-1:] == ["possessive"] and not VERBS.isdisjoint(after)
         if owned or place.before[-1:] == ["determiner"] or place.before == ["anaphor"]:
             identified = after[:2] == ["is", "determiner"]
-            return not identified and _VOUCHING.isdisjoint((*place.before, *after))
+            return not identified and _VOUCHING.isdisjoint((nearest, *after))
         return nearest == "by" or after[:1] == ["difference"]
     if place.first and not place.before and place.clause.opener == "because":
         return place.clause.lead != "with" and _VOUCHING.isdisjoint(after)
@@ -186,7 +189,7 @@ def _is_aside(place: Place, nearest: str, named: bool) -> bool:
     addressed = not place.before and after[:2] == ["anaphor", "is"] and not place.last
     return (
         nearest == "source"
-        or preposition in ("about", "near", "around")
+        or preposition in ("about", "near", "around", "when")
         or after[:1] == ["said"]
         or addressed
         or _owns_next_word(place)

@@ -8,25 +8,29 @@ CLASSES = {
         hired filled shipped delivered opened filed tracked rated classified marked tagged labelled
         labeled graded hosted located held based deployed planned slated pegged secured cleared
         okayed greenlit ratified adopted appointed named elected opted voted preferred used using
-        sitting standing holding showing working meeting going coming paying getting
-        spending signing sticking staying keeping launching starting happening landing totaling
-        costing managed handled determined established ended finished netted averaged allowed
-        permitted limited reported stated documented issued reissued valued sold owed needed
-        looking_at use told_me earned make count counts got_it pay paid_out charge charges quoted_us
-        classed meet meets lives belongs belong heading headed equal leaving leaves means given
-        choose set_aside put_aside secure book allocate approve pick select agree sign receive reach
-        hit hits land keep kept put puts bought took_on brought_in came_in comes_in come_in came_out
-        owe owes ship launch deploy host start begin kick_off stick stay prefer finalize renew order
-        hire add tally calculate track sit stands_at made met gave_us gave_it gives_us approves
-        allows allow permits leave left_with have_got achieved attained accrued accumulated bagged
-        scored sanctioned accepted endorsed appropriated apportioned provisioned committed
-        designated nominated engaged onboarded retained standardised standardized categorised
-        categorized declared assessed take bring store close offer deliver fund finish end celebrate
-        gather present publish release live operate employ doing""",
+        sitting standing holding showing working meeting going coming paying getting spending
+        signing sticking staying keeping launching starting happening landing totaling costing
+        managed handled determined established finished netted averaged allowed permitted limited
+        reported stated documented issued reissued valued sold owed needed looking_at use told_me
+        earned make count counts got_it pay paid_out charge charges quoted_us classed meet meets
+        lives belongs belong heading headed equal leaving leaves means given choose set_aside
+        put_aside secure book allocate approve pick select agree sign receive reach hit hits land
+        keep kept put puts bought took_on brought_in came_in comes_in come_in came_out owe owes ship
+        launch deploy host start begin kick_off stick stay prefer finalize renew order hire add
+        tally calculate track sit stands_at made met gave_us gave_it gives_us approves allows allow
+        permits leave left_with have_got achieved attained accrued accumulated bagged scored
+        sanctioned accepted endorsed appropriated apportioned provisioned committed designated
+        nominated engaged onboarded retained standardised standardized categorised categorized
+        declared assessed take bring store close offer deliver fund finish end celebrate gather
+        present publish release live operate employ doing building build moving_forward_with
+        proceeding proceed relying partnering partnered gathering flying travelling traveling
+        convening renewing buying ordering onboarding adopting choosing picking taking_on
+        rolling_out shipping deploying tracking carrying ended_with treating treat calling""",
     "role": """own owns owned lead leads leading run runs running handles handling manages managing
         drives driving heads hosts hosting won wins takes took taking works suits looks_after
         looking_after in_charge responsible booked reserved scheduled owning tracks provides
-        supplies maintains ours yours winner fine good set on_it volunteered open""",
+        supplies maintains ours yours winner fine good set on_it volunteered open project
+        responsibility job turn baby""",
     "truth": """right correct true accurate valid approved final current official confirmed latest
         actual real agreed signed_off the_case answer picked selected decided applies apply in_force
         hold holds stand locked finalized finalised authorized authorised new chose definitive
@@ -34,7 +38,8 @@ CLASSES = {
     "now": """now currently nowadays today finally ultimately eventually in_the_end ended_up instead
         took_over takes_over taken_over settled landed went_with going_with as_of_now these_days
         since_then at_present presently went_for opted_for settled_on ended_at end_up wound_up
-        going_forward from_now this_year this_quarter this_time end_up_with ended_up_with gone_with""",
+        going_forward from_now this_year this_quarter this_time end_up_with ended_up_with
+        gone_with""",
     "steady": "unchanged still same",
     # After "not", these deny nothing that matters.
     "harmless": """worries worry problem problems trouble bother secret surprise surprises rush need
@@ -56,9 +61,10 @@ CLASSES = {
     # Sums.
     "total": """total* totalled totalling sum* combined together altogether overall all_in in_all
         all_told adds_up add_up aggregate =""",
-    "result": """makes making gives giving come_to comes_to comes_out works_out amounts_to brings bringing come comes came_to""",
+    "result": """makes making gives giving come_to comes_to comes_out works_out amounts_to brings
+        bringing come comes came_to""",
     "part": """subtotal sub_total partial alone so_far one_part just_for only_for by_itself
-        on_its_own aside to_start_with running_total of_the_total""",
+        on_its_own aside to_start_with running_total of_the_total share_is""",
     "including": """including includes incl of_which of_them of_those of_these out_of across
         made_up_of consisting_of consists_of comprising split breakdown""",
     "excluding": """excluding excludes excl not_counting not_including before_adding without minus

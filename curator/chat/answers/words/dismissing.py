@@ -4,7 +4,7 @@ CLASSES = {
     # Denial.
     "not": """not never no none nothing nobody neither unable nowhere hardly impossible no_way
         could_not""",
-    "wrong": """wrong incorrect false untrue inaccurate invalid mistake* erroneous typo bogus
+    "wrong": """ended wrong incorrect false untrue inaccurate invalid mistake* erroneous typo bogus
         nonsense myth lie misprint reject* declin* denied deny vetoed overruled cancel* scrap*
         scrapped dropped ditched abandon* withdrawn withdrew rescind* revok* retract* void*
         supersed* replaced overridden overturned reversed expired deprecated retired ruled_out
@@ -27,10 +27,10 @@ CLASSES = {
         slip_of red_herring no_go non_starter rule_out steer_clear too_expensive too_high too_low
         too_much too_slow too_small too_big in_your_dreams if_only unlikely improbable doubtful
         moved_it_off yanked an_error in_error loser losers also_ran reject worst having_left
-        left_behind long_gone would_have would_have_been died failed_to fail_to fails_to
-        withheld cross_off crossed_off crossed_out overstat* understat* swapped traded exchanged
-        got_the_axe got_the_chop was_pulled got_pulled been_pulled you_wish wish_it wish_we
-        a_miss""",
+        left_behind long_gone would_have would_have_been died failed_to fail_to fails_to withheld
+        cross_off crossed_off crossed_out overstat* understat* swapped traded exchanged got_the_axe
+        got_the_chop was_pulled got_pulled been_pulled you_wish wish_it wish_we a_miss away_from
+        mixed_it mixed_them mixed_that in_the_red is_dead was_dead""",
     # Age. A bygone time dates only a value in the past tense.
     "draft": """draft* old older original initial previous prior former earlier outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
@@ -50,8 +50,8 @@ CLASSES = {
         began_at a_year_ago last_cycle last_fiscal_year thought at_the_time at_the_start
         at_the_outset to_begin_with in_the_beginning years_ago months_ago formerly_known
         started_with began_with had_been last_fy prior_year last_week_'s last_month_'s yesterday_'s
-        temporarily briefly historically what_it_was what_we_had what_it_used applied_to
-        early_on""",
+        temporarily briefly historically what_it_was what_we_had what_it_used applied_to early_on
+        back_when as_of_last""",
     "bygone": """last_week last_month yesterday ago last_sprint last_night last_spring last_summer
         back_in""",
     "change": """chang* mov* revis* cut raised lowered reduc* increas* decreas* bump* trimmed
@@ -59,8 +59,7 @@ CLASSES = {
         transferred reassigned upgraded downgraded escalated revert* negotiated renegotiated
         relocated migrated slipped postponed brought budged expand* extend* shrank shrunk slashed
         boosted knocked climbed jumped pared scaled reset rolled replan* rebook* converted promoted
-        demoted bumped modifi* alter* reforecast topped_up swapped_to lifted upped hiked
-       """,
+        demoted bumped modifi* alter* reforecast topped_up swapped_to lifted upped hiked""",
     "onward": "then later back down up off went gone",
     # Second thoughts, from the plainest to the faintest.
     "retract": """scratch_that strike_that take_that_back take_it_back taking_that_back never_mind
@@ -70,7 +69,7 @@ CLASSES = {
         yeah_right as_if delete_that undo_that take_this_back take_back took_that_back
         walk_that_back walk_it_back scrap_that scrub_that nix_that erase_that disregard_this
         disregard_my ignore_my ignore_what ignore_the_above forget_the_above retract_that retracting
-        withdraw_that i_lied only_joking false_alarm scratch_this not_so_fast sike""",
+        withdraw_that i_lied only_joking false_alarm scratch_this not_so_fast sike /_s""",
     "slip": "oops whoops my_bad my_mistake my_error wait hold_on hang_on nope nah",
     "correction": """actually correction edit update i_mean i_meant make_that rather er err erm
         in_fact turns_out correcting rechecked rechecking on_reflection on_closer closer_look
@@ -78,7 +77,7 @@ CLASSES = {
         to_correct let_me_check let_me_verify let_me_confirm let_me_recheck let_me_look
         let_me_double_check or_rather checking_again looking_again looked_again checked_again
         recounted recounting recount recalculated recalculating redoing redo excuse_me upon_closer
-        after_further on_further""",
+        after_further on_further try_that_again try_again start_again""",
     "apology": "sorry apologies ugh oh ah hmm hm um uh argh",
     "misread": "looking looked reading read quoting copied grabbed gave",
 }

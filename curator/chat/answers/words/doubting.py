@@ -24,7 +24,9 @@ CLASSES = {
         we_expect expecting expected someone_said someone_says someone_mentioned someone_told
         someone_posted someone_wrote somebody_said somebody_says somebody_mentioned somebody_told
         somebody_posted somebody_wrote claims claimed claiming candidate pending_approval
-        pending_confirmation pending_sign pending_review still_pending is_pending my_sense""",
+        pending_confirmation pending_sign pending_review still_pending is_pending my_sense is_one_of
+        one_of_them almost_sure nearly_sure mostly_sure reasonably_sure almost_certain
+        reasonably_confident according_to_some""",
     "if": "if whether unless assuming provided_that supposing",
     "other": "other another different separate unrelated negative deficit",
     # These weaken every value in the reply.
@@ -44,7 +46,8 @@ CLASSES = {
         needs_verifying need_to_double should_check should_verify should_confirm should_double
         better_check with_caution no_position confidential coin_toss wonder wondering thin_air
         out_of_a_hat dart darts says_otherwise say_otherwise said_otherwise shows_otherwise hold_off
-        holding_off stopped_counting lost_count lost_track crystal_ball came_up_empty debated""",
+        holding_off stopped_counting lost_count lost_track crystal_ball came_up_empty debated
+        misremembering misreading be_mistaken be_off""",
     # After "not", these are doubts too.
     "know": """sure certain confident know knowing confirm verify verified tell say check checked
         remember idea clue vouch promise guarantee quote_me hold_me trust rely determine swear

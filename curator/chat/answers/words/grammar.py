@@ -43,9 +43,9 @@ CLASSES = {
     "plus": "+ plus",
     "over": "over",
     "wh": "why who when where how what",
-    "adverb": """just really even quite entirely completely totally very all ever yet
-        definitely certainly exactly fully able able_to way_of way_to going_to please honestly
-        simply clearly absolutely personally independently unfortunately sadly there here""",
+    "adverb": """just really even quite entirely completely totally very all ever yet definitely
+        certainly exactly fully able able_to way_of way_to going_to please honestly simply clearly
+        absolutely personally independently unfortunately sadly there here""",
     "also": "also too as_well equally both",
     "only": "only merely",
     "before": "before prior_to",
@@ -59,9 +59,9 @@ CLASSES = {
         without_doubt believe_it_or_not no_more_no_less no_more_,_no_less not_a_penny_more
         not_a_cent_more not_a_dollar_more up_to_date follow_up once_again in_may of_may your_request
         this_time_around double_checked not_wait you_may you_might may_have_seen might_have_seen
-        you_could other_questions among_other each_other were_wondering you_wondering
-        if_something let_you_know so_you_know in_the_past_week in_the_past_month in_the_past_few
-        pre_approved pre_tax as_discussed as_we_discussed as_previously as_noted_earlier
-        as_originally_planned requested_figure requested_total requested_number
-        requested_information you_asked_for you_wanted min_ago""",
+        you_could other_questions among_other each_other were_wondering you_wondering if_something
+        let_you_know so_you_know in_the_past_week in_the_past_month in_the_past_few pre_approved
+        pre_tax as_discussed as_we_discussed as_previously as_noted_earlier as_originally_planned
+        requested_figure requested_total requested_number requested_information you_asked_for
+        you_wanted min_ago do_not_tell""",
 }
