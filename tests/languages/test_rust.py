@@ -91,10 +91,17 @@ def test_only_the_changed_member_runs_with_the_features_that_its_tests_ask_for(t
     ]
 
 
-def test_failing_tests_are_planted_in_the_module_of_the_real_one(tmp_path):
-    files = {"src/lib.rs": "mod a { mod b; }", "src/a/b/mod.rs": BROKEN + inline(HIGH)}
+@pytest.mark.parametrize(
+    "library",
+    ["mod a { mod b; }", "mod a { mod b { mod tests {} } }", "#[cfg(test)] mod a {}", "made!();"],
+)
+def test_failing_tests_are_planted_beside_the_real_one_wherever_the_solver_points(
+    tmp_path, library
+):
+    files = {"src/lib.rs": library, "src/a/b/mod.rs": BROKEN}
+    settings = {"own_tests": {"src/lib.rs": "", "src/a/b/mod.rs": inline(HIGH)}, "test_files": []}
     real = ["src/lib.rs::a::b::tests::lowers_high"]
-    job = job_in(tmp_path, files, fail_to_pass=real, settings={"unchanged_tests": {}})
+    job = job_in(tmp_path, files, fail_to_pass=real, settings=settings)
     planted = rust.prepare(job)
     assert len(set(planted)) == 3
     for test in planted:

@@ -4,6 +4,7 @@ import re
 import shlex
 from dataclasses import replace
 from datetime import UTC
+from typing import Any
 
 import tomlkit
 
@@ -89,7 +90,7 @@ class Rust(Language):
             if crates := sorted(added):
                 layers.append(_fetch(crates))
                 listed = ", ".join(f"{name} {version}" for name, version in crates)
-                notes.append(f"These crates can be added without the network: {listed}.")
+                notes.append(f"With `cargo --offline`, these crates can be added: {listed}.")
         install = [f"cp {SKELETON}/{cargo.LOCK} .", "cargo fetch", "cargo test --no-run || true"]
         return replace(
             self.toolchain(change, workshop), layers=layers, install=install, notes=notes
@@ -106,10 +107,11 @@ class Rust(Language):
                     break
 
         commands = []
-        unchanged: dict[str, str] = {}
+        files: list[str] = []
         for package in (each for each in packages if each.folder in changed):
             features = _features(package, changed[package.folder])
-            unchanged |= self._unchanged_tests(package, change)
+            folders = (f"{package.path('src')}/", f"{package.path('tests')}/")
+            files += (path for path in change.head.paths if path.startswith(folders))
             for target in _targets(package, changed[package.folder]):
                 wanted = ",".join(sorted({*features, *target.features}))
                 flags = [*target.flags, *(["--features", wanted] if wanted else [])]
@@ -123,20 +125,15 @@ class Rust(Language):
             driver="rust",
             ships=["build_files.py", "rust_items.py", "libtest.sh"],
             variables=RUNNERS,
-            settings={"unchanged_tests": unchanged},
+            settings=self._settings(change.head, [path for path in files if path.endswith(".rs")]),
         )
 
-    def _unchanged_tests(self, package: cargo.Package, change: Change) -> dict[str, str]:
-        """The tests in the package's other source files, which the solver may have edited."""
-        paths = [
-            path
-            for path in change.head.paths
-            if path.startswith(f"{package.path('src')}/") and path.endswith(".rs")
-            if path not in change.tests and self.paths.role(path) == "source"
-        ]
-        sources = change.head.read_all(paths).items()
-        found = {path: tests_of(as_text(text)) for path, text in sources if b"test" in text}
-        return {path: tests for path, tests in found.items() if tests}
+    def _settings(self, head: Tree, files: list[str]) -> dict[str, Any]:
+        """Unchanged source files get their tests back too, since the solver may edit those."""
+        tests = [path for path in files if self.paths.role(path) == "tests"]
+        sources = head.read_all(sorted(set(files) - set(tests))).items()
+        own = {path: tests_of(as_text(text)) if b"test" in text else "" for path, text in sources}
+        return {"own_tests": own, "test_files": tests}
 
 
 def _in_test_table(hunk: str, above: str) -> bool:

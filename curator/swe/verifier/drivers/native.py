@@ -62,6 +62,8 @@ def _guard(job: Job, source: str) -> str:
     asserts = "0"
     if re.search(r"(?m)^\s*assert\s*\(", source):
         asserts = "1" if re.search(r"<(assert\.h|cassert)>", source) else "defined(assert)"
+    elif not re.search(r"\bmain\s*\(", source):
+        return "\n"
     return GUARD.format(asserts=asserts, name=f"setup_{job.chance.getrandbits(32):x}")
 
 

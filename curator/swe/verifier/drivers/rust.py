@@ -19,7 +19,7 @@ LINE = re.compile(r"^(ok|ignored|failed)\b.* (\S+)$", re.MULTILINE)
 
 
 def prepare(job: Job) -> list[str]:
-    held = dict(job.settings["unchanged_tests"])
+    held = dict(job.settings["own_tests"])
     for path, content in job.inline.items():
         if path.endswith(".rs"):
             held[path] = as_text(content)
@@ -49,20 +49,26 @@ def _plant(job: Job, module: str, names: list[str]) -> Iterator[str]:
 
 
 def _find(job: Job, wanted: str) -> tuple[str, int, str]:
-    """The file and offset where a module ends, and its id. One made by a macro gives its parent."""
+    """The file and offset where a module ends, and its id. One made by a macro gives its parent.
+
+    This follows the reference's files and not the solver's `mod` lines. Where those lead to
+    tests of the solver's own, the planted ones never run.
+    """
+    sources = {*job.settings["own_tests"], *job.inline}
+    files = {*sources, *job.settings["test_files"]}
     path, *steps = wanted.split("::")
-    reached, folder, offset = path, posixpath.dirname(path), 0
-    module = Module(as_text(job.read(path)))
-    for step in steps:
-        item = next((each for each in module.items if each.name == f"mod {step}"), None)
-        folder = posixpath.join(folder, step.removeprefix("r#"))
-        if item and item.body:
-            module, offset = module.inside(item.body), offset + item.body[0]
-        elif item and (file := next(filter(job.read, (f"{folder}.rs", f"{folder}/mod.rs")), "")):
-            path, module, offset = file, Module(as_text(job.read(file))), 0
-        else:
-            break
-        reached += f"::{step}"
+    here = reached = root = path
+    module, offset = Module(as_text(job.read(path))), 0
+    for depth, step in enumerate(steps, 1):
+        stem = posixpath.join(posixpath.dirname(root), *steps[:depth]).replace("r#", "")
+        file = next((each for each in (f"{stem}.rs", f"{stem}/mod.rs") if each in files), None)
+        inside = module.items if here == reached else ()
+        item = next((each for each in inside if each.name == f"mod {step}"), None)
+        here += f"::{step}"
+        if item and item.body and (item.is_test or path not in sources or not file):
+            reached, module, offset = here, module.inside(item.body), offset + item.body[0]
+        elif file:
+            reached, module, offset, path = here, Module(as_text(job.read(file))), 0, file
     return path, offset + len(module.text), reached
 
 
