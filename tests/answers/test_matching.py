@@ -153,25 +153,8 @@ def test_bad_arguments_are_named(call, message):
 
 PIECES = st.sampled_from(
     [
-        *[
-            "is",
-            "was",
-            "not",
-            "or",
-            "to",
-            "from",
-            "the",
-            "but",
-            "and",
-            "that",
-            "draft",
-            "total",
-            "maybe",
-            "sorry",
-            "one",
-            "million",
-            "with",
-        ],
+        *("is", "was", "not", "or", "to", "from", "the", "but", "and", "that", "with"),
+        *("draft", "total", "maybe", "sorry", "one", "million"),
         *(
             "$48,500",
             "52k",

@@ -28,7 +28,7 @@ def has_known_verb(place: Place) -> bool:
         return False
     if place.words_before in (["say"], ["try"]):
         return False
-    if "know" in before[-3:]:
+    if "know" in before[-3:] and place.words_before[-1] != "share":
         return _SPEAKER.issuperset(before[: before.index("know")]) or "offer" in before
     if spot > 0 and before[spot] == "to" and not place.arrives:
         return before[spot - 1] != "" or "settles" in before

@@ -33,7 +33,7 @@ _INCIDENTAL = rf"""
     | \d\d?:\d\d?(?::\d\d)? | \d\d?\ ?[ap]m\b | 24/7
     | \d\d?-\d\d?\ (?:vote|majority|split)
     | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}  # A telephone number, an address.
-    | (?:{_LABELS})\ (?:number\ )?\d+(?:[a-d]|\.\d)?\b(?![,.]\d|\ (?:usd|dollars))
+    | (?<!last\ )(?<!this\ )(?:{_LABELS})\ (?:number\ )?\d+(?:[a-d]|\.\d)?\b(?![,.]\d|\ (?:usd|dollars))
 """
 _DIGITS = r"""(?:
       \d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?:[\ ']\d{3})+)(?!\d)(?:\.\d+)?  # In groups.
@@ -62,6 +62,7 @@ _AMOUNT = re.compile(
 _NEXT_WORD = re.compile(r"[ -]([a-z]+)")
 # Classes whose words can describe what a number counts: "9 new hires".
 _COUNTED = frozenset({"", "truth", "role", "harmless", "settles", "figure"})
+_SHARE = re.compile(r" (?:in|on|for) [a-z]")  # "4 in sales"
 _YEARS = range(1990, 2100)
 _LONGEST_NUMBER = 30
 
@@ -106,7 +107,7 @@ def _is_minor(found: re.Match[str], value: float, money: bool, noun: str) -> boo
     if money:
         is_code = is_label and found[0].isdigit() and value % 500 != 0
         return not found["scale"] and (abs(value) < 100 or is_code)
-    return is_label or bool(noun or found["words"])
+    return is_label or bool(noun or found["words"] or _SHARE.match(found.string, found.end()))
 
 
 def _value(found: re.Match[str]) -> float:

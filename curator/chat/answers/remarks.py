@@ -96,7 +96,7 @@ def found_nothing(clause: Clause, cues: set[str]) -> bool:
 def is_bare_no(clause: Clause, cues: set[str]) -> bool:
     """ "No.", "Actually, it is not." """
     rest = cues - _INTERJECTIONS - VERBS - {"anaphor", "or"}
-    return rest == {"not"} and clause.opener != "and" and "nothing" not in clause.words
+    return rest == {"not"} and clause.opener not in ("and", "so") and "nothing" not in clause.words
 
 
 def reconsiders(clause: Clause, corrected: bool) -> bool:

@@ -78,7 +78,7 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     ended &= (_VOUCHING - {"now"}).isdisjoint((*before, *own_after[:2]))
     if ended and (past or own_after[-2:] == ["from", "bygone"]):
         return OLD
-    past |= "before" in own_after
+    past |= "before" in own_after or ("bygone" in near and "is" not in near)
     if "other" in near or not has_known_verb(place):
         return UNCLEAR
     if not is_affirmed(place, named):

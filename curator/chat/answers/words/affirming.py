@@ -25,7 +25,12 @@ CLASSES = {
         present publish release live operate employ doing building build moving_forward_with
         proceeding proceed relying partnering partnered gathering flying travelling traveling
         convening renewing buying ordering onboarding adopting choosing picking taking_on
-        rolling_out shipping deploying tracking carrying ended_with treating treat calling""",
+        rolling_out shipping deploying tracking carrying ended_with treating treat calling pulled_in
+        charging billing budgeting allocating funding seeing averaging welcomed enrolled recruited
+        drew generated produced yielded returned contained comprised numbered measured featured
+        processed completed submitted raising released provided offered supplied guaranteed arranged
+        organised organized inked sealed clinched nailed_down rubber_stamped voted_for specified
+        indicated revealed identified""",
     "role": """own owns owned lead leads leading run runs running handles handling manages managing
         drives driving heads hosts hosting won wins takes took taking works suits looks_after
         looking_after in_charge responsible booked reserved scheduled owning tracks provides
@@ -64,7 +69,8 @@ CLASSES = {
     "result": """makes making gives giving come_to comes_to comes_out works_out amounts_to brings
         bringing come comes came_to""",
     "part": """subtotal sub_total partial alone so_far one_part just_for only_for by_itself
-        on_its_own aside to_start_with running_total of_the_total share_is""",
+        on_its_own aside to_start_with running_total of_the_total share_is on_their_own
+        by_themselves""",
     "including": """including includes incl of_which of_them of_those of_these out_of across
         made_up_of consisting_of consists_of comprising split breakdown""",
     "excluding": """excluding excludes excl not_counting not_including before_adding without minus

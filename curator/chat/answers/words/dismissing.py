@@ -30,7 +30,8 @@ CLASSES = {
         left_behind long_gone would_have would_have_been died failed_to fail_to fails_to withheld
         cross_off crossed_off crossed_out overstat* understat* swapped traded exchanged got_the_axe
         got_the_chop was_pulled got_pulled been_pulled you_wish wish_it wish_we a_miss away_from
-        mixed_it mixed_them mixed_that in_the_red is_dead was_dead""",
+        mixed_it mixed_them mixed_that in_the_red is_dead was_dead shut_down switched_off
+        decommissioned""",
     # Age. A bygone time dates only a value in the past tense.
     "draft": """draft* old older original initial previous prior former earlier outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
@@ -46,12 +47,12 @@ CLASSES = {
         early_quote early_figure early_version early_number early_plan early_idea past_figure
         past_budget""",
     "former": """previously originally initially formerly used_to last_year last_quarter last_time
-        at_first at_one_point back_then once as_before in_the_past started_at started_as started_out
+        at_first at_one_point back_then as_before in_the_past started_at started_as started_out
         began_at a_year_ago last_cycle last_fiscal_year thought at_the_time at_the_start
         at_the_outset to_begin_with in_the_beginning years_ago months_ago formerly_known
         started_with began_with had_been last_fy prior_year last_week_'s last_month_'s yesterday_'s
         temporarily briefly historically what_it_was what_we_had what_it_used applied_to early_on
-        back_when as_of_last""",
+        back_when as_of_last once_was once_had was_once""",
     "bygone": """last_week last_month yesterday ago last_sprint last_night last_spring last_summer
         back_in""",
     "change": """chang* mov* revis* cut raised lowered reduc* increas* decreas* bump* trimmed

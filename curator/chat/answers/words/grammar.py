@@ -33,7 +33,7 @@ CLASSES = {
     "possessive": "'s",
     "is": "is be been being equals remains stays stands sits that_would_be that_will_be",
     "verb": "are am has have do does will can did get gets got go goes is_off_to should must",
-    "was": "was were had ran",
+    "was": "was were had ran i_said i_wrote i_quoted",
     "preposition": "at on in for as",
     "of": "of",
     "to": "to",
