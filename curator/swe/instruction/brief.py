@@ -30,12 +30,14 @@ class Text:
 
     example: str
     required: str
+    """Empty where the tree has the same words somewhere."""
 
 
 @dataclass(frozen=True)
 class Needs:
     names: tuple[Name, ...] = ()
     texts: tuple[Text, ...] = ()
+    errors: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -44,4 +46,6 @@ class Brief:
 
     title: str
     passages: tuple[str, ...]
+    cases: tuple[str, ...]
+    """What the held tests say of themselves, in their titles and comments."""
     needs: Needs

@@ -6,7 +6,9 @@ from typing import Literal
 
 from tree_sitter import Node
 
-Kind = Literal["type", "impl", "function", "value", "attribute", "export", "parameter"]
+Kind = Literal[
+    "type", "impl", "function", "value", "attribute", "export", "parameter", "macro call"
+]
 
 _NODE_TYPES: dict[Kind, str] = {
     "type": """class_definition class_declaration abstract_class_declaration interface_declaration
@@ -15,6 +17,7 @@ _NODE_TYPES: dict[Kind, str] = {
         class_specifier struct_specifier enum_specifier union_specifier alias_declaration
         type_definition""",
     "impl": "impl_item",
+    "macro call": "macro_invocation",
     "function": """function_definition function_declaration generator_function_declaration
         function_signature method_definition method_signature abstract_method_signature
         method_declaration constructor_declaration method_elem function_item
@@ -30,6 +33,12 @@ _NODE_TYPES: dict[Kind, str] = {
 }
 _KINDS = {node_type: kind for kind, types in _NODE_TYPES.items() for node_type in types.split()}
 _NAME_FIELDS = ("alias", "name", "declarator", "left", "pattern", "property", "attribute")
+_GO_KEYWORDS = {
+    "type_spec": "type ",
+    "type_alias": "type ",
+    "const_spec": "const ",
+    "var_spec": "var ",
+}
 _LISTS = ("_pattern", "_list", "_target")
 
 
@@ -48,6 +57,16 @@ class Declaration:
     def is_constructor(self) -> bool:
         return self.kind == "function" and self.name in (self.owner, "__init__", "constructor")
 
+    @property
+    def is_operator(self) -> bool:
+        return bool(re.match(r"operator\b", self.name))
+
+    @property
+    def shape(self) -> list[str]:
+        """The signature without what a caller in a typed language cannot see."""
+        hidden = (*self.parameters, "mut", "final", "inline")
+        return [word for word in re.findall(r"\w+|\S", self.signature) if word not in hidden]
+
 
 def text_of(node: Node) -> str:
     return (node.text or b"").decode(errors="replace")
@@ -57,13 +76,17 @@ def declared_by(
     node: Node, owner: Declaration | None, *, local: bool, row: int
 ) -> list[Declaration]:
     kind = _KINDS.get(node.type)
-    if kind is None or (node.type.endswith("_specifier") and _only_refers(node, kind)):
+    if kind is None or _only_refers(node, kind):
         return []
     owner_name = _owner_named_in(node) or (owner.name if owner else "")
     if kind == "parameter":
         return [Declaration(name, kind, "", "", True, row) for name in _parameter_names(node)]
     if kind == "export":
         return [Declaration(name, kind, name, "", local, row) for name in _exported_names(node)]
+    if kind == "macro call":
+        code = "" if local else re.sub(r'//.*|"[^"]*"', "", text_of(node))
+        made = dict.fromkeys(re.findall(r"\b[A-Z]\w+", code))
+        return [Declaration(name, "attribute", name, "", local, row) for name in made]
     if kind == "impl":
         target = re.sub(r"<.*", "", text_of(node.child_by_field_name("type") or node), flags=re.S)
         return [
@@ -75,14 +98,18 @@ def declared_by(
         kind, local = "attribute", False
     elif kind == "value" and parameters is not None:
         kind = "function"
+    local = local or (node.parent is not None and node.parent.type == "object")
     names = tuple(_parameter_names(parameters)) if parameters else ()
-    header = _header(node)
+    header = _GO_KEYWORDS.get(node.type, "") + _header(node)
     return [Declaration(name, kind, header, owner_name, local, row, names) for name in _names(node)]
 
 
 def _only_refers(node: Node, kind: Kind) -> bool:
-    """`struct point p;` names a type without declaring it."""
-    return kind == "type" and node.child_by_field_name("body") is None
+    """`struct point p;` and `const { a } = require("b")` name what is declared elsewhere."""
+    if node.type == "variable_declarator" and (value := node.child_by_field_name("value")):
+        return bool(re.match(rb"require\(|await import\(", value.text or b""))
+    is_tag = kind == "type" and node.type.endswith("_specifier")
+    return is_tag and node.child_by_field_name("body") is None
 
 
 def _names(node: Node) -> list[str]:
@@ -150,11 +177,11 @@ def _header(node: Node) -> str:
     for child in node.named_children:
         if child.type in ("field_initializer_list", "macro_rule"):
             end = min(end, child.start_byte)
-    if node.type == "enum_variant" and node.child_by_field_name("value") is None:
+    if node.type == "enum_variant":  # Its body is the shape of its data.
         end = node.end_byte
     text = (start.text or b"")[: end - start.start_byte].decode(errors="replace")
-    comments = r"/\*.*?\*/|(?<=\s)(//|# )[^\n]*"
-    text = " ".join(re.sub(comments, "", text, flags=re.S).split())
+    asides = r"/\*.*?\*/|(?<=\s)(//|# )[^\n]*|@(Deprecated|SuppressWarnings)(\([^)]*\))?"
+    text = " ".join(re.sub(asides, "", text, flags=re.S).split())
     if node.type in ("type_spec", "type_definition"):
         text = re.sub(r"\{.*\}", "", text)
     text = re.sub(r"(?<=[(\[]) |,? (?=[)\]])", "", text)

@@ -78,6 +78,11 @@ class Evidence:
         word = re.escape(name)
         return re.search(rf"{word}(?!\w)(?<!\w{word})", self.code) is not None
 
+    def declares(self, name: str) -> bool:
+        """Whether a Python or JavaScript class has this method, which a new one may override."""
+        word = re.escape(name)
+        return re.search(rf"def {word}\(|\n[ \t]+{word} ?\(.*\) \{{", self.code) is not None
+
 
 def read_evidence(folder: Path) -> Evidence:
     environment = folder / "environment"

@@ -13,6 +13,9 @@ from curator.swe.instruction.wording import content_words
 from curator.swe.instruction.writer import problem_of
 
 FEWEST_WORDS = 5
+FEWEST_OWN_WORDS = 4
+# Saying where to look is worth one more word.
+_NAMES_CODE = re.compile(r"`\w|[a-z]_[a-z]|[a-z]{2}[A-Z]|\w\(\)")
 
 
 def instruction_faults(task_folder: Path) -> list[str]:
@@ -37,7 +40,14 @@ def faults_of(text: str, needs: Needs, secrets: Secrets, commits: list[str]) -> 
     for wanted in needs.texts:
         if " ".join(wanted.required.split()) not in flowed:
             faults.append(f"unstated: the tests expect the text {wanted.required!r}")
-    count = len(content_words(re.sub(r"<!--.*?-->", "", problem_of(text), flags=re.S)))
-    if count < FEWEST_WORDS:
-        faults.append(f"thin: {count} words say what is wanted, and {FEWEST_WORDS} is the least")
-    return faults
+    return faults + _thinness(re.sub(r"<!--.*?(-->|\Z)", "", text, flags=re.S))
+
+
+def _thinness(text: str) -> list[str]:
+    """What the tests say of themselves can fill out a statement, but cannot stand in for one."""
+    for with_cases, fewest in ((False, FEWEST_OWN_WORDS), (True, FEWEST_WORDS)):
+        problem = problem_of(text, with_cases=with_cases)
+        count = len(content_words(problem)) + bool(_NAMES_CODE.search(problem))
+        if count < fewest:
+            return [f"thin: too few words say what is wanted ({count}, not {fewest} or more)"]
+    return []

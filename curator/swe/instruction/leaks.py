@@ -9,6 +9,11 @@ from curator.swe.instruction.evidence import Evidence
 _TOKEN = re.compile(r"\w+|[<>=!&|+*/:-]+|\S")
 _CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
 _COINED = re.compile(r"_|[a-z0-9][A-Z]")
+# How prose names a case: `n < 0`, `strict=True`, `len(items)`.
+_PLAIN_CASE = re.compile(
+    r' [\w. ]+ (\( \w+ \)|([<>=!]+|is|is not) (- )?(\d+|none|true|false|null|nil|" .*")) ',
+    re.IGNORECASE,
+)
 _SWAP = re.compile(
     r"\b(?:chang|replac|swap|switch)\w*\b[^`.]*`+([^`]+)`+[^`.]{0,30}?\b(?:to|with|by|for)\b"
     r"[^`.]{0,12}`+([^`]+)`|\bus(?:e|es|ing)\b[^`.]*`+([^`]+)`+[^`.]{0,30}?"
@@ -53,6 +58,7 @@ class Secrets:
         announced = _joined([*evidence.changelog, *(name.owner for name in needs.names)])
         public = {*self._stated.split(), *self._tested.split()}
         public |= {word for word in announced.split() if not word.startswith("_")}
+        self._public = public
         self._names = {
             each.name
             for edit in evidence.fix
@@ -71,7 +77,8 @@ class Secrets:
                 yield f"holds a line of the fix: {line.strip()}"
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)
-            if code not in self._lines and code in self._added and self._is_secret(code):
+            is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code)
+            if not is_plain and code in self._added and self._is_secret(code):
                 yield f"holds code that only the fix has: {span}"
         for name in sorted(self._names.intersection(spaced.split())):
             if not self._evidence.has_name(name):
@@ -80,6 +87,10 @@ class Secrets:
             old, new = (swap[1], swap[2]) if swap[1] else (swap[4], swap[3])
             if self._is_the_edit(_spaced(old.removesuffix("()")), _spaced(new.removesuffix("()"))):
                 yield f"dictates the edit from {old} to {new}"
+
+    def names_internals(self, text: str) -> bool:
+        """Whether a text names private code, which hints at the patch even if it is not new."""
+        return not self._public.issuperset(re.findall(r"(?<![\w*])_[A-Z]?[a-z]\w*[^\W_]\b", text))
 
     def _is_secret(self, code: str) -> bool:
         if not _is_telling(code) or code in self._stated or code in self._tested:

@@ -1,147 +1,142 @@
-"""The names, signatures and exact texts that the held tests need and the unfixed tree lacks."""
+"""The names and signatures that the held tests need and the unfixed tree lacks."""
 
 import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
-from curator.swe.instruction.brief import Name, Needs, Text
+from curator.swe.instruction.brief import Name, Needs
 from curator.swe.instruction.declarations import Declaration
 from curator.swe.instruction.evidence import Edit, Evidence
-from curator.swe.instruction.syntax import Mention, grammar_of, is_code
+from curator.swe.instruction.syntax import grammar_of, is_code
+from curator.swe.instruction.texts import needed_errors, needed_texts
+from curator.swe.instruction.usage import Usage
+
+Required = tuple[str, ...] | None
+"""The words that an instruction must hold for a declaration, or None if it is not needed."""
 
 _UNTYPED = ("python", "javascript")
-_PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%(?:\(\w+\))?[-#0-9.+]*l*[a-zA-Z]|\\[ntr]|\n")
-_SHORTEST_TEXT = 4
-_LONGEST_EXAMPLE = 200
-
-
-class _Usage:
-    """What the new lines of the held tests refer to."""
-
-    def __init__(self, tests: list[Edit]) -> None:
-        def fresh(part: str) -> Iterator[Mention]:
-            for edit in tests:
-                for mention in getattr(edit.new, part):
-                    rows = range(mention.row, mention.row + mention.text.count("\n") + 1)
-                    if not edit.new_rows.isdisjoint(rows):
-                        yield mention
-
-        self.strings = list(dict.fromkeys(mention.text for mention in fresh("strings")))
-        self.keys = {mention.text for mention in fresh("keys")}
-        # A name in a string is a use too: `mock.patch("pkg._helper")`, `getattr(x, "size")`.
-        paths = (text for text in self.strings if re.fullmatch(r"[\w./@<>-]+", text))
-        self.quoted = {word for text in paths for word in re.findall(r"\w+", text)}
-        self.names = {mention.text for mention in fresh("names")}
-        declared = [each for edit in tests for each in edit.new.declarations]
-        self.own = {
-            each.name
-            for each in declared
-            if each.kind not in ("export", "attribute", "impl") and (each.local or not each.owner)
-        }
-        members = {
-            word
-            for edit in tests
-            for row in edit.new_rows
-            for word in re.findall(r"(?:\.|->|::)(\w+)", edit.new.code_lines[row])
-        }
-        self.borrowed = (self.names - self.own) | (members & self.names) | self.keys
+_FRONT_MODULES = ("__init__", "index", "lib", "mod")
 
 
 def find_needs(evidence: Evidence) -> Needs:
-    usage = _Usage(evidence.tests)
-    names = [name for edit in evidence.fix for name in _needed_names(edit, usage, evidence)]
-    unique = {(name.owner, _shape(name.signature)): name for name in reversed(names)}
-    names = list(reversed(unique.values()))
+    usage = Usage(evidence.tests)
+    names: list[Name] = []
+    shown_in: dict[tuple[str, str], str] = {}
+    for edit in sorted(evidence.fix, key=_stubs_last):
+        search = _Search(edit, usage, evidence)
+        if search.is_a_needed_file():
+            names.append(Name("", edit.path, "", (PurePosixPath(edit.path).stem,)))
+        for each, required in search.declarations():
+            # A header and its source file, or a module and its stub, say the same thing.
+            path = "" if each.kind == "export" else edit.path
+            if not path or shown_in.setdefault((each.owner, each.name), path) == path:
+                names.append(Name(each.signature, edit.path, each.owner, required))
+    names = _without_repeats(names)
     stated = {word for name in names for word in re.findall(r"\w+", name.signature)}
     names += _options(evidence, usage, stated)
-    stated |= {name.signature for name in names}
-    texts = [text for text in _needed_texts(evidence, usage) if text.required not in stated]
-    return Needs(tuple(names), tuple(texts))
+    texts = [text for text in needed_texts(evidence, usage) if text.example not in stated]
+    errors = [error for error in needed_errors(evidence, usage) if error not in stated]
+    return Needs(tuple(names), tuple(texts), tuple(errors))
 
 
-def _shape(signature: str) -> str:
-    """A C prototype and its definition are one declaration."""
-    return re.sub(r"\b(extern|inline|static|virtual|override)\b|\w+::|\s", "", signature)
+def _stubs_last(edit: Edit) -> tuple[bool, bool]:
+    return edit.path.endswith((".pyi", ".d.ts")), not edit.path.endswith((".h", ".hpp", ".hh"))
 
 
-def _needed_names(edit: Edit, usage: _Usage, evidence: Evidence) -> Iterator[Name]:
-    if not is_code(edit.path):
-        return
-    before: dict[tuple[str, str], list[Declaration]] = {}
-    for each in edit.old.declarations:
-        if not each.local:
-            before.setdefault((each.owner, each.name), []).append(each)
-    typed = grammar_of(edit.path) not in _UNTYPED
-    stem = PurePosixPath(edit.path).stem
-    if not edit.before and stem in usage.names | usage.quoted and not evidence.has_name(stem):
-        yield Name("", edit.path, "", (stem,))
-    for each in edit.new.declarations:
-        if each.kind == "parameter" or (each.local and each.kind == "value"):
-            continue
-        if earlier := before.get((each.owner, each.name)):
-            required = _changed(each, earlier, usage, evidence, typed=typed)
-        else:
-            required = _added(each, edit, usage, evidence, typed=typed)
-        if required is not None:
-            yield Name(each.signature, edit.path, each.owner, required)
+def _without_repeats(names: list[Name]) -> list[Name]:
+    """A C++ member and its definition outside the class are one declaration."""
+    unique: dict[tuple[str, str, str], Name] = {}
+    for name in names:
+        pattern = r"\b(extern|inline|static|virtual|override)\b|\w+::|=[^,)]*|\s"
+        unique.setdefault((name.path, name.owner, re.sub(pattern, "", name.signature)), name)
+    return list(unique.values())
 
 
-def _is_used(each: Declaration, usage: _Usage) -> bool:
-    if each.is_constructor or each.name.startswith("operator"):
-        return each.owner in usage.names
-    return each.name in usage.borrowed
+class _Search:
+    """Goes through the declarations of one file of the fix."""
+
+    def __init__(self, edit: Edit, usage: Usage, evidence: Evidence) -> None:
+        self._edit, self._usage, self._evidence = edit, usage, evidence
+        self._stem = PurePosixPath(edit.path).stem
+        self._typed = grammar_of(edit.path) not in _UNTYPED
+
+    def is_a_needed_file(self) -> bool:
+        is_new = is_code(self._edit.path) and not self._edit.before
+        is_used = self._stem in self._usage.borrowed | self._usage.quoted
+        return is_new and is_used and not self._evidence.has_name(self._stem)
+
+    def declarations(self) -> Iterator[tuple[Declaration, tuple[str, ...]]]:
+        before: dict[tuple[str, str, bool], list[Declaration]] = {}
+        for each in self._edit.old.declarations:
+            before.setdefault((each.owner, each.name, each.local), []).append(each)
+        for each in self._edit.new.declarations:
+            if each.kind == "parameter" or (each.local and each.kind in ("value", "export")):
+                continue
+            earlier = before.get((each.owner, each.name, each.local))
+            required = self._changed(each, earlier) if earlier else self._added(each)
+            if required is not None and not self._was_there(each):
+                yield each, required
+
+    def _was_there(self, each: Declaration) -> bool:
+        """Macros can make a parser read the same text differently before and after."""
+        if grammar_of(self._edit.path) not in ("c", "cpp"):
+            return False
+        before, after = ("".join(text.split()) for text in (self._edit.before, self._edit.after))
+        signature = "".join(each.signature.split())
+        return 0 < after.count(signature) <= before.count(signature)
+
+    def _is_used(self, each: Declaration) -> bool:
+        if each.is_constructor or each.is_operator:
+            return each.owner in self._usage.names
+        return each.name in self._usage.borrowed
+
+    def _added(self, each: Declaration) -> Required:
+        usage, evidence = self._usage, self._evidence
+        used = self._is_used(each)
+        if not used and each.name not in usage.quoted:
+            return None
+        keywords = tuple(name for name in each.parameters if name in usage.keys)
+        if each.kind == "export":
+            return (each.name,) if used and self._stem in _FRONT_MODULES else None
+        if each.kind == "impl":
+            return (each.name,) if " for " in each.signature else None
+        if each.is_constructor or each.is_operator:
+            return keywords
+        is_sure = evidence.tree_is_whole or each.kind != "attribute"
+        if is_sure and not evidence.has_name(each.name):
+            return (each.name, *keywords)
+        # The tree has the word already, so the tests may well mean something else by it.
+        if not used or each.local or each.kind == "attribute":
+            return None
+        if re.search(r"@Override|\b(private|override)\b", each.signature):
+            return None
+        if each.owner and each.owner not in usage.names and not evidence.has_name(each.owner):
+            return None
+        if self._typed or not each.owner:
+            return (each.name, *keywords)
+        return () if each.owner in usage.names or not evidence.declares(each.name) else None
+
+    def _changed(self, each: Declaration, earlier: list[Declaration]) -> Required:
+        if any(old.shape == each.shape for old in earlier) and self._typed:
+            return None
+        if each.kind == "impl":
+            return () if " for " in each.signature and each.name in self._usage.names else None
+        if each.kind != "function":
+            return None
+        known = {name for old in earlier for name in old.parameters}
+        keywords = tuple(n for n in each.parameters if n not in known and n in self._usage.keys)
+        if not self._is_used(each):
+            return tuple(name for name in keywords if not self._evidence.has_name(name)) or None
+        if keywords:
+            return keywords
+        if each.local or re.search(r"\bprivate\b", each.signature):
+            return None
+        if all(len(old.parameters) != len(each.parameters) for old in earlier):
+            return (each.owner if each.is_constructor else each.name,) if self._typed else ()
+        return () if self._typed else None
 
 
-def _added(
-    each: Declaration, edit: Edit, usage: _Usage, evidence: Evidence, *, typed: bool
-) -> tuple[str, ...] | None:
-    """The words that an instruction must hold for a new declaration; None if it is not needed."""
-    used = _is_used(each, usage)
-    if not used and each.name not in usage.quoted:
-        return None
-    keywords = tuple(name for name in each.parameters if name in usage.keys)
-    if each.kind == "export":
-        is_front = PurePosixPath(edit.path).stem in ("__init__", "index", "lib", "mod")
-        return (each.name,) if is_front and used else None
-    if each.kind == "impl":
-        return (each.name,) if " for " in each.signature else None
-    if each.is_constructor or each.name.startswith("operator"):
-        return keywords
-    if not evidence.has_name(each.name) and (evidence.tree_is_whole or each.kind != "attribute"):
-        return (each.name, *keywords)
-    # The tree has the word already, so the tests may well mean something else by it.
-    hidden_owner = each.owner not in usage.names and not evidence.has_name(each.owner or " ")
-    if not used or each.local or each.kind == "attribute" or (each.owner and hidden_owner):
-        return None
-    if re.search(r"@Override|\b(private|override)\b", each.signature):
-        return None
-    if not each.owner or typed:
-        return (each.name, *keywords)
-    return () if each.owner in usage.names else None
-
-
-def _changed(
-    each: Declaration, earlier: list[Declaration], usage: _Usage, evidence: Evidence, *, typed: bool
-) -> tuple[str, ...] | None:
-    if each.kind == "impl":
-        is_new = all(old.signature != each.signature for old in earlier)
-        return () if is_new and " for " in each.signature and each.name in usage.names else None
-    if each.kind != "function" or any(old.signature == each.signature for old in earlier):
-        return None
-    known = {name for old in earlier for name in old.parameters}
-    keywords = tuple(name for name in each.parameters if name not in known and name in usage.keys)
-    if not _is_used(each, usage):
-        return tuple(name for name in keywords if not evidence.has_name(name)) or None
-    if keywords:
-        return keywords
-    if re.search(r"\bprivate\b", each.signature):
-        return None
-    if all(len(old.parameters) != len(each.parameters) for old in earlier):
-        return (each.owner if each.is_constructor else each.name,) if typed else ()
-    return () if typed else None
-
-
-def _options(evidence: Evidence, usage: _Usage, stated: set[str]) -> Iterator[Name]:
+def _options(evidence: Evidence, usage: Usage, stated: set[str]) -> Iterator[Name]:
     """Keys that the tests pass or read and the fix only looks up: `options.strict`."""
     for edit in evidence.fix if evidence.tree_is_whole else ():
         mentions = (*edit.new.names, *edit.new.strings)
@@ -151,35 +146,3 @@ def _options(evidence: Evidence, usage: _Usage, stated: set[str]) -> Iterator[Na
             if key.isidentifier() and not evidence.has_name(key):
                 stated.add(key)
                 yield Name(key, edit.path, "", (key,))
-
-
-def _needed_texts(evidence: Evidence, usage: _Usage) -> Iterator[Text]:
-    """Wording that the fix brings in and the tests compare with."""
-    pieces = dict.fromkeys(
-        piece
-        for edit in evidence.fix
-        for text, row in edit.new.strings
-        if row in edit.new_rows
-        for piece in _pieces(text)
-    )
-    seen: set[str] = set()
-    for quoted in usage.strings:
-        plain = re.sub(r"\\(?=\W)", "", quoted).removeprefix("^").removesuffix("$")
-        shared = [piece for piece in pieces if _holds(plain, piece)]
-        shared += [part for part in _pieces(plain) if any(_holds(each, part) for each in pieces)]
-        for required in sorted(shared, key=len, reverse=True):
-            if not any(required in each for each in seen) and required not in evidence.code:
-                seen.add(required)
-                is_short = len(plain) <= _LONGEST_EXAMPLE and "\n" not in plain
-                yield Text(plain if is_short else required, required)
-
-
-def _pieces(text: str) -> list[str]:
-    """The fixed parts of a format string or pattern."""
-    parts = _PLACEHOLDER.split(re.sub(r"\.[*+]", "\n", text))
-    bare = (re.sub(r"\\(?=\W)", "", part).strip(" '\"`:.,") for part in parts)
-    return [part for part in bare if len(part) >= _SHORTEST_TEXT and re.search(r"\w\w", part)]
-
-
-def _holds(text: str, part: str) -> bool:
-    return part in text and re.search(rf"(?<!\w){re.escape(part)}(?!\w)", text) is not None

@@ -3,18 +3,18 @@
 import re
 
 _URL = (
-    r"(?:https?://|\bgithub\.com/)[^\s<>()\[\]]*?"
+    r"(?:https?://|\bgithub\.com/)[^\s<>()\[\]]{0,200}?"
     r"(?:/(?:pulls?|issues|commits?|compare|merge_requests|releases|discussions|advisories|blob)/"
     r"|\.(?:patch|diff)\b)(?:[^\s<>()\[\]]*[^\s<>()\[\].,;:])?"
 )
 _NUMBER = (
     r":(?:pr|pull|issue|gh\w*):`[^`]+`|\{(?:pr|pull|issue|gh\w*)\}`[^`]+`"
-    r"|\b(?:pull[ -]requests?|PRs?|issues?)\s?[#-]?\s?\d+\b|\b(?:gh|bpo)-\d+\b"
-    r"|\brefs/pull/\d+|\b[\w.-]+/[\w.-]+#\d+\b"
+    r"|\b(?:pull[ -]requests?|PRs?|issues?)[ _-]?#? ?\d+\b|\b(?:gh|bpo)-\d+\b"
+    r"|\brefs/pull/\d+|\b[\w.-]{1,39}/[\w.-]{1,100}#\d+\b"
 )
 # These two can also be data, such as a colour or a checksum, so they count only outside code.
 _BARE = (
-    r"(?<![\w&'\"#])#[1-9]\d{0,5}\b"
+    r"(?<![\w&'\"#])#[1-9]\d{0,5}\b|(?<=[a-z]{3})#[1-9]\d{1,5}\b"
     r"|(?<![\w#'\"/.-])(?=[0-9]{0,39}[a-f])(?=[a-f]{0,39}[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
 )
 _COMMIT = r"\bcommit\s+`?[0-9a-f]{7,40}\b`?"

@@ -40,14 +40,14 @@ _NOISE_SENTENCE = _pattern(
     r"|update \S+\.\w+\W*$|(?:version |v)?\d+\.\d+[\w.]*\W*$|unreleased)\b"
 )
 _LEAD_IN = (
-    r"(?:\b(?:(?:re)?fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|references?|see(?: also)?|towards"
-    r"|addresses|relate[sd](?: to)?|part of|follow[- ]?up (?:to|of|on)|supersedes|reported in"
-    r"|introduced (?:in|by)|in|from|by|since|for|of):? +(?:the )?(?:issue:? +|bug:? +)?)?"
+    r"(?:\b(?:fix(?:e[sd]|ing)?|(?:clos|resolv)(?:e[sd]?|ing)|refs?|references?|see(?: also)?|issue"
+    r"|towards|addresses|relate[sd](?: to)?|part of|follow[- ]?up (?:to|of|on)|supersedes"
+    r"|reported in|introduced (?:in|by)|in|from|by|since|for|of):? +(?:the )?(?:issue:? +)?)?"
 )
 _REFERENCES = _pattern(rf"{_LEAD_IN}<?{REFERENCE}>?(?:(?:,? +and +|[,/]? *)<?{REFERENCE}>?)*")
 _MARKUP = [
-    (_pattern(r"!\[[^\]]*\]\([^)]*\)|</?(?:img|details|summary|br|p|sub|sup)\b[^>]*>"), ""),
-    (_pattern(rf"\[([^\]]*)\]\({REFERENCE}\)"), r"\1"),
+    (_pattern(r"!\[[^\][]*\]\([^()]*\)|</?(?:img|details|summary|br|p|sub|sup)\b[^<>]*>"), ""),
+    (_pattern(rf"\[([^\][]*)\]\({REFERENCE}\)"), r"\1"),
     (_pattern(rf"`({REFERENCE})(?: <[^>]*>)?`_+"), r"\1"),
     (_pattern(r"(?::(?:py:)?(?!pr|issue|pull|gh)\w+:|\{(?!pr|issue|pull|gh)\w+\})`[~!]?"), "`"),
     (_pattern(r"``([^`\n]+)``"), r"`\1`"),
@@ -55,11 +55,12 @@ _MARKUP = [
 ]
 _LEFTOVERS = [
     (re.compile(r"(?<![\w`>])(?:\(\W{0,6}\)|\[[ ,]*\])"), ""),
-    (re.compile(r" +(?=[.,;:](?: |$))|^[ .,;:]+(?: |$)"), ""),
-    (re.compile(r"([.,;:])(?: *[.,;](?!\.))+(?= |$)(?<!\.\.\.)"), r"\1"),
+    (re.compile(r" +(?=[.,;:)](?: |$))|^[ .,;:\u2013\u2014-]+(?: |$)|[,;] *(?=\)|$)"), ""),
+    (re.compile(r"([.,;:])(?: *[.,;:](?!\.))+(?= |$)(?<!\.\.\.)"), r"\1"),
     (re.compile(r" {2,}"), " "),
 ]
-_PROTECTED = re.compile(r"((?<![:}])`[^`\n]+`)")
+_CODE_SPAN = re.compile(r"[:{]\w+[:}]`[^`]+`|(`[^`]+`)")
+_CAUSE = re.compile(r",? (?:because|since|by \w+ing|so (?:we|I))\b|; ")
 _SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) +(?=[A-Z`])")
 
 
@@ -122,27 +123,29 @@ def _clean_sentences(block: str, gives_away: Callable[[str], bool]) -> str:
         block = pattern.sub(replacement, block)
     sentences = (_without_references(each) for each in _SENTENCE_END.split(block))
     text = " ".join(
-        sentence
-        for sentence in sentences
-        if re.search(r"[^\W\d]{2}", sentence)
-        and not _NOISE_SENTENCE.match(sentence)
-        and not gives_away(sentence)
+        filter(None, (_harmless_part(each, gives_away) for each in sentences if _is_prose(each)))
     )
     return f"- {text}" if bullet and text else text
 
 
+def _is_prose(sentence: str) -> bool:
+    return bool(re.search(r"[^\W\d]{2}", sentence)) and not _NOISE_SENTENCE.match(sentence)
+
+
+def _harmless_part(sentence: str, gives_away: Callable[[str], bool]) -> str:
+    """People tend to give the symptom first, and the cause or the cure after it."""
+    if not gives_away(sentence):
+        return sentence
+    symptom = _CAUSE.split(sentence, maxsplit=1)[0]
+    is_whole = len(symptom.split()) >= 4 and symptom.count("`") % 2 == 0
+    return f"{symptom}." if is_whole and not gives_away(symptom) else ""
+
+
 def _without_references(sentence: str) -> str:
-    spans = []
-
-    def set_aside(span: re.Match[str]) -> str:
-        spans.append(span[0])
-        return "`\0`"
-
-    plain = re.sub(
-        rf"(?:[:{{]\w+[:}}]`[^`]+`)|{_PROTECTED.pattern}",
-        lambda m: set_aside(m) if m[1] else m[0],
-        sentence.replace("\0", ""),
-    )
+    """Code is set aside meanwhile, since `#123` or a hex string there is data."""
+    sentence = sentence.replace("\0", "")
+    spans = [span for span in _CODE_SPAN.findall(sentence) if span]
+    plain = _CODE_SPAN.sub(lambda span: "`\0`" if span[1] else span[0], sentence)
     cleaned = _REFERENCES.sub("", plain)
     if cleaned == plain or cleaned.count("\0") != len(spans):
         return sentence

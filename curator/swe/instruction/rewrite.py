@@ -21,7 +21,7 @@ Reply with the issue alone."""
 
 def restate(brief: Brief, backend: Backend) -> tuple[str, str]:
     """The model's title and body. The interface and wording are added to them afterwards."""
-    notes = writer.instruction(writer.statement(brief), brief.needs).replace(writer.CLOSING, "")
+    notes = writer.instruction(brief).replace(writer.CLOSING, "")
     reply = complete(backend, f"<notes>\n{notes.strip()}\n</notes>", system=SYSTEM)
     reply = re.sub(r"<think>.*?</think>", "", reply, flags=re.S).strip()
     reply = re.sub(r"\A```(?:markdown|md)?\n(.*)\n```\Z", r"\1", reply, flags=re.S)

@@ -2,11 +2,12 @@
 
 import re
 
-from curator.swe.instruction.brief import Brief, Name, Needs
+from curator.swe.instruction.brief import Brief, Name
 
 UNTITLED = "Change the behaviour described below"
+CASES = "## Cases to get right"
 NAMES = "## Interface\n\nThe tests rely on these, which the code does not offer in this form yet:"
-TEXTS = "## Wording\n\nThe tests expect these texts:"
+TEXTS = "## Wording\n\nThe tests look for these in results, output or errors:"
 CLOSING = (
     "## Your task\n\n"
     "The repository in your working directory does not behave as described above yet, even where "
@@ -16,34 +17,34 @@ CLOSING = (
 )
 
 
-def statement(brief: Brief) -> str:
-    """The problem, in its authors' own words."""
-    parts = [f"# {brief.title or UNTITLED}", *brief.passages]
-    return re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", "\n\n".join(parts))
-
-
-def instruction(problem: str, needs: Needs) -> str:
-    parts = [problem.strip()]
-    if needs.names:
-        parts += [NAMES, "\n".join(map(_describe, needs.names))]
-    if needs.texts:
-        examples = dict.fromkeys(text.example for text in needs.texts)
-        parts += [TEXTS, "\n".join(f"- {_code(example)}" for example in examples)]
+def instruction(brief: Brief) -> str:
+    needs = brief.needs
+    wording = dict.fromkeys([*needs.errors, *(text.example for text in needs.texts)])
+    sections = {
+        CASES: brief.cases,
+        NAMES: tuple(map(_describe, needs.names)),
+        TEXTS: tuple(map(_code, wording)),
+    }
+    problem = "\n\n".join([f"# {brief.title or UNTITLED}", *brief.passages])
+    parts = [re.sub(r"(?m)^(- .*)\n\n(?=- )", r"\1\n", problem)]
+    for heading, items in sections.items():
+        if items:
+            parts += [heading, "\n".join(f"- {item}" for item in items)]
     return "\n\n".join([*parts, CLOSING]) + "\n"
 
 
-def problem_of(text: str) -> str:
-    """An instruction without the parts that `instruction` adds to every problem."""
-    for added in (NAMES, TEXTS):
-        text = re.sub(rf"{re.escape(added)}\n\n(- .*\n)*", "", text)
-    return text.replace(CLOSING, "").replace(UNTITLED, "")
+def problem_of(text: str, *, with_cases: bool = True) -> str:
+    """An instruction without what `instruction` adds to any problem."""
+    for heading in (NAMES, TEXTS) if with_cases else (NAMES, TEXTS, CASES):
+        text = re.sub(rf"{re.escape(heading)}\n\n(- .*\n)*", "", text)
+    return text.partition(CLOSING)[0].replace(UNTITLED, "").replace(CASES, "")
 
 
 def _describe(name: Name) -> str:
     if not name.signature:
-        return f"- a new file, {_code(name.path)}"
+        return f"a new file, {_code(name.path)}"
     owner = f" of {_code(name.owner)}" if name.owner else ""
-    return f"- {_code(name.signature)}{owner}, in {_code(name.path)}"
+    return f"{_code(name.signature)}{owner}, in {_code(name.path)}"
 
 
 def _code(text: str) -> str:
