@@ -23,6 +23,8 @@ MANIFESTS = ("go.mod", "go.sum", "go.work", "go.work.sum")
 SLOW_TO_COMPILE = ("testing", "net/http")
 # Fills the build cache, and carries on past a package that is for another platform.
 COMPILE = "go list -e -export -deps"
+# vet is off because each release of Go refuses code that the one before accepted.
+GO_TEST = "go test -json -count=1 -vet=off -timeout=5m"
 
 MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 REQUIREMENT = re.compile(r"^(?:require)?[ \t]+([\w.~/-]+)[ \t]+(v\S+)(.*)", re.MULTILINE)
@@ -72,14 +74,22 @@ class Go(Language):
         )
 
     def test_plan(self, change: Change) -> TestPlan:
-        # vet is off because each release of Go refuses code that the one before accepted.
-        run = 'go test -json -count=1 -vet=off -timeout=5m -run "$(cat "$REPORTS/wanted")"'
+        modules = modules_of(change.head)
+        names = {folder: name for name, folder in modules.items()}
+        runs = [(m, each) for m, packages in packages_to_test(change).items() for each in packages]
         commands = [
-            f"(cd {shlex.quote(module or '.')} && {run} {shlex.join(packages)})"
+            f"(cd {shlex.quote(posixpath.join('/app', module))} && {GO_TEST} "
+            f"{skip_slow(posixpath.normpath(f'{names[module]}/{package}'))} {shlex.quote(package)})"
             f' >"$REPORTS/{number}.json"'
-            for number, (module, packages) in enumerate(packages_to_test(change).items())
+            for number, (module, package) in enumerate(runs)
         ]
-        return TestPlan("\n".join(commands), "go", settings={"modules": modules_of(change.head)})
+        return TestPlan("\n".join(commands), "go", settings={"modules": modules})
+
+
+def skip_slow(package: str) -> str:
+    """The option that leaves out this package's whole test functions in $SKIP."""
+    pattern = shlex.quote(rf'"{re.escape(package)}::\K\w+(?=")')
+    return f'''-skip "^($(grep -oP {pattern} "$SKIP" | paste -sd'|'))$"'''
 
 
 def modules_of(tree: Tree) -> dict[str, str]:
@@ -96,7 +106,7 @@ def packages_to_test(change: Change) -> dict[str, list[str]]:
         for path in change.head.paths
         if path.endswith("_test.go") and is_built(path)
     }
-    modules = set(modules_of(change.base).values())
+    modules = set(modules_of(change.base).values()) & set(modules_of(change.head).values())
     if not modules:
         raise Dropped("no supported build tool", "there is no go.mod")
     chosen: dict[str, list[str]] = {}

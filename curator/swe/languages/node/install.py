@@ -16,6 +16,8 @@ from curator.swe.pull_request import Dropped
 TOOLS = "/opt/env/tools"
 PNPM_OF_LOCK = {"5": "7", "6": "8"}
 FROM_THE_REGISTRY = re.compile(r"(npm:@?[\w./-]+@)?[\w\s.^~<>=*|+-]*")
+# A link from a package to itself needs nothing but the manifest.
+LOCAL_FOLDER = re.compile(r"(file:|link:|portal:|(?=\.))(?!\./?$).*")
 VARIABLES = {
     "PATH": f"{TOOLS}/bin:$PATH",
     "npm_config_audit": "false",
@@ -40,6 +42,9 @@ class Manager(NamedTuple):
 
 def environment(change: Change, tested: Sequence[Package]) -> Environment:
     before, after = Packages(change.base), Packages(change.head)
+    touched = {
+        each.folder for path in (*change.sources, *change.tests) for each in after.around(path)
+    }
     layers, install, notes = [], [], []
     for folder in dict.fromkeys(after.root_of(package).folder for package in tested):
         if folder not in before:
@@ -49,7 +54,7 @@ def environment(change: Change, tested: Sequence[Package]) -> Environment:
         if manager.tool:
             layers.append(Layer(f"npm install --global --prefix {TOOLS} {manager.tool}"))
         steps = [f"{enter(root)} && {{ {manager.install}; }} && ({manager.rebuild} || true)"]
-        for member in (each for each in members if each.folder in after):
+        for member in (each for each in members if each.folder in touched):
             if added := new_dependencies(member, after[member.folder]):
                 specs = shlex.join(f"{name}@{version}" for name, version in added.items())
                 steps.append(f"{enter(member)} && {manager.add} {specs}")
@@ -136,7 +141,7 @@ def manifests(root: Package, members: Sequence[Package]) -> dict[str, bytes]:
 
 def uses_local_folders(package: Package) -> bool:
     versions = package.table("dependencies", "devDependencies").values()
-    return any(version.startswith(("file:", "link:", "portal:", ".")) for version in versions)
+    return any(LOCAL_FOLDER.fullmatch(version) for version in versions)
 
 
 def new_dependencies(before: Package, after: Package) -> dict[str, str]:

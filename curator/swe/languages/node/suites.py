@@ -12,7 +12,8 @@ from curator.swe.languages.node.scripts import Invocation, invocations
 from curator.swe.languages.protocol import Change
 from curator.swe.pull_request import Dropped
 
-MOST_NEIGHBOURS = 8
+# Every trial pays for each of them.
+MOST_NEIGHBOURS = 4
 
 NOT_RUN = re.compile(r"(^|/)_*(fixtures?|mocks|snapshots|test-d)_*/|\.(d|test-d|tst)\.[cm]?tsx?$")
 TEST_NAME = re.compile(r"[._-](test|spec)\.\w+$")

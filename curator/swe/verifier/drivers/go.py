@@ -9,7 +9,6 @@ from ..job import Job
 from ..reports import FAILED, PASSED, SKIPPED, Result
 
 STATUS = {"pass": PASSED, "skip": SKIPPED, "fail": FAILED}
-LONGEST_ARGUMENT = 100_000
 
 PLANTED = """package {package}
 
@@ -23,13 +22,7 @@ func {name}(t *testing.T) {{
 
 def prepare(job: Job) -> list[str]:
     targets = dict(map(package_and_function, job.fail_to_pass))
-    planted = [plant(job, package, function) for package, function in targets.items()]
-    # Running only what is named keeps a slow or flaky neighbour from ending its whole package.
-    needed = job.fail_to_pass + job.pass_to_pass + planted if planted else []
-    wanted = "|".join(sorted({package_and_function(test)[1] for test in needed}))
-    fits = 0 < len(wanted.encode()) < LONGEST_ARGUMENT
-    (job.reports / "wanted").write_text(f"^({wanted})$" if fits else "", encoding="utf-8")
-    return planted
+    return [plant(job, package, function) for package, function in targets.items()]
 
 
 def package_and_function(test: str) -> tuple[str, str]:
