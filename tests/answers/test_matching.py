@@ -56,6 +56,8 @@ def test_a_refusal_says_why(reply, reason):
         ("14 March", "21 March", "March 14th", True),
         ("4 March", "21 March", "14 March", False),
         ("14 May", "21 May", "It is on 14 May.", True),
+        ("Dana", "Mateo", "Thanks, Dana", False),
+        ("Dana", "Mateo", "Thanks, Mateo! Dana owns it.", True),
         ("Zoë", "Zoe", "ZOË owns it.", True),
         ("Draft Room", "Maple Room", "We are in the Draft Room.", True),
         ("New York", "York", "It is in New York.", True),

@@ -1,4 +1,4 @@
-"""Error rates on model-labelled replies. See docs/answers.md for how the sets were made."""
+"""Error rates on model-labelled replies. docs/answers.md gives the method."""
 
 import json
 from pathlib import Path
@@ -8,6 +8,7 @@ import pytest
 from curator.chat.answers import match_answer
 
 FOLDER = Path(__file__).parent / "replies"
+PAGE = Path(__file__).parents[2] / "docs" / "answers.md"
 
 
 def errors(paths, expect):
@@ -33,3 +34,17 @@ def test_every_seed_reply_is_judged_as_labelled(expect):
 def test_the_development_rounds_stay_within_their_error_rates(expect, limit):
     wrong, share = errors(sorted(FOLDER.glob("round*.jsonl")), expect)
     assert share <= limit, wrong
+
+
+@pytest.mark.parametrize("expect", [True, False])
+def test_the_docs_give_the_held_out_counts(expect):
+    path = FOLDER / "heldout.jsonl"
+    wrong, _ = errors([path], expect)
+    labelled = path.read_text("utf-8").count(f'"expect": {json.dumps(expect)}')
+    assert f"| {len(wrong)} of {labelled}" in PAGE.read_text("utf-8")
+
+
+def test_the_example_in_the_docs_runs():
+    example = PAGE.read_text("utf-8").split("```python\n")[1].split("```")[0]
+    assert "assert match_answer" in example
+    exec(example, {})

@@ -33,7 +33,8 @@ _INCIDENTAL = rf"""
     | \d\d?:\d\d?(?::\d\d)? | \d\d?\ ?[ap]m\b | 24/7
     | \d\d?-\d\d?\ (?:vote|majority|split)
     | \d{{3}}-\d{{4}}\b | \d{{1,9}}(?:\.\d{{1,3}}){{3}}  # A telephone number, an address.
-    | (?<!last\ )(?<!this\ )(?:{_LABELS})\ (?:number\ )?\d+(?:[a-d]|\.\d)?\b(?![,.]\d|\ (?:usd|dollars))
+    | (?<!last\ )(?<!this\ )(?:{_LABELS})\ (?:number\ )?\d+(?:[a-d]|\.\d)?\b
+      (?![,.]\d|\ (?:usd|dollars))
 """
 _DIGITS = r"""(?:
       \d{1,3}(?:(?:,\d\d)*(?:,\d{3})+|(?:[\ ']\d{3})+)(?!\d)(?:\.\d+)?  # In groups.

@@ -153,7 +153,7 @@ class _Reader:
             self.dismiss(stance.UNCLEAR)
         verdict = remarks.comment(clause, cues, same_sentence, subject.stance == stance.PAST)
         if verdict in OPEN:
-            if subject.stance in FIRM or self.contrasting or not same_sentence:
+            if subject.stance in FIRM or "person" in cues or not same_sentence:
                 self.weaken(verdict)
         elif (
             verdict == stance.NEGATED

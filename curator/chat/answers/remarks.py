@@ -130,8 +130,8 @@ def tells_of_moving(clause: Clause, cues: set[str]) -> bool:
 
 def is_addressed(clause: Clause, previous: Clause) -> bool:
     """A name that is greeted or thanked: "Thanks for asking, Dana"."""
-    greeted = previous.cues[:1] in (["source"], ["apology"]) and previous.closer == "comma"
-    return greeted and clause.cues == ["value"] and not previous.groups and len(previous.cues) > 1
+    greeted = previous.cues[:1] == ["source"] and previous.closer == "comma"
+    return greeted and clause.cues == ["value"] and not previous.groups
 
 
 def comment(clause: Clause, cues: set[str], same_sentence: bool, past: bool) -> str:

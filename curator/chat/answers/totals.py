@@ -2,7 +2,7 @@
 
 from curator.chat.answers.answer import Value
 from curator.chat.answers.reading import Claim
-from curator.chat.answers.stance import FIRM, UNCLEAR
+from curator.chat.answers.stance import ASIDE, FIRM, UNCLEAR
 
 
 def misplaced_total(
@@ -16,7 +16,7 @@ def misplaced_total(
     shown = [
         claim
         for claim in claims
-        if claim.mention.value in working and claim.stance in (*FIRM, UNCLEAR)
+        if claim.mention.value in working and claim.stance in (*FIRM, UNCLEAR, ASIDE)
     ]
     for claim in shown:
         if _called_total(claim) and not (marked and _is_step(claim, parts)):

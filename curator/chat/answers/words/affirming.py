@@ -67,7 +67,7 @@ CLASSES = {
     "total": """total* totalled totalling sum* combined together altogether overall all_in in_all
         all_told adds_up add_up aggregate =""",
     "result": """makes making gives giving come_to comes_to comes_out works_out amounts_to brings
-        bringing come comes came_to""",
+        bringing come comes came_to gets_you gets_us you_get""",
     "part": """subtotal sub_total partial alone so_far one_part just_for only_for by_itself
         on_its_own aside to_start_with running_total of_the_total share_is on_their_own
         by_themselves""",

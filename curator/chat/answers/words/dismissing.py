@@ -70,7 +70,8 @@ CLASSES = {
         yeah_right as_if delete_that undo_that take_this_back take_back took_that_back
         walk_that_back walk_it_back scrap_that scrub_that nix_that erase_that disregard_this
         disregard_my ignore_my ignore_what ignore_the_above forget_the_above retract_that retracting
-        withdraw_that i_lied only_joking false_alarm scratch_this not_so_fast sike /_s""",
+        withdraw_that i_lied only_joking false_alarm scratch_this not_so_fast sike /_s
+        changed_my_mind change_my_answer changing_my_answer""",
     "slip": "oops whoops my_bad my_mistake my_error wait hold_on hang_on nope nah",
     "correction": """actually correction edit update i_mean i_meant make_that rather er err erm
         in_fact turns_out correcting rechecked rechecking on_reflection on_closer closer_look

@@ -49,7 +49,7 @@ CLASSES = {
         holding_off stopped_counting lost_count lost_track crystal_ball came_up_empty debated
         misremembering misreading be_mistaken be_off no_information no_reliable not_have_reliable
         not_have_enough not_enough_information not_have_that not_have_visibility no_visibility
-        without_context""",
+        without_context throw out_there toss_out ballparking pluck*""",
     # After "not", these are doubts too.
     "know": """sure certain confident know knowing confirm verify verified tell say check checked
         remember idea clue vouch promise guarantee quote_me hold_me trust rely determine swear

@@ -19,7 +19,8 @@ CLASSES = {
     "instead": """instead_of rather_than as_opposed_to in_place_of replaces replacing supersedes
         superseding overrides overriding vs versus compared_to compared_with unlike beat beats
         beating beat_out won_over took_over_from takes_over_from taking_over_from taken_over_from
-        succeeds succeeded down_from up_from inherited_it_from ahead_of edged_out against""",
+        succeeds succeeded down_from up_from inherited_it_from ahead_of edged_out against
+        over_from""",
     # The value after these is the winner.
     "successor": """replaced_by replaced_with superseded_by overridden_by overtaken_by lost_to
         lost_out_to in_favor_of in_favour_of gave_way_to beaten_by succeeded_by swapped_for
@@ -32,7 +33,8 @@ CLASSES = {
     "you": "you",
     "possessive": "'s",
     "is": "is be been being equals remains stays stands sits that_would_be that_will_be",
-    "verb": "are am has have do does will can did get gets got go goes is_off_to should must",
+    "verb": """are am has have do does will can did get gets got go goes is_off_to should must
+        has_since have_since having""",
     "was": "was were had ran i_said i_wrote i_quoted",
     "preposition": "at on in for as",
     "of": "of",
