@@ -16,15 +16,24 @@ from curator.llm.protocol import (
 
 CALL_FORM = '{"name": "<tool>", "arguments": {"<argument>": "<value>"}}'
 
+# Small models follow an example far better than a description.
+EXAMPLE: list[Message] = [
+    Prompt("user", "An example, in another workspace: say hello in ~lobby."),
+    Reply('{"name": "send_message", "arguments": {"channel": "lobby", "text": "Hello!"}}'),
+    Prompt("user", 'Result: {"ok": true}'),
+    Reply('{"name": "finish", "arguments": {}}'),
+]
+
 
 class TextProtocol:
-    """Tools are described in the system prompt, and each reply holds one JSON call."""
+    """Tools are described in the opening system prompt, and each reply holds one JSON call."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
 
     def reply(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> Reply:
-        reply = self._backend.reply([_as_text(each, tools) for each in messages], ())
+        system, *rest = (_as_text(each, tools) for each in messages)
+        reply = self._backend.reply([system, *EXAMPLE, *rest], ())
         call = next(calls_in(reply.text), None)
         call = call or unreadable(f"no tool call found; reply with only {CALL_FORM}")
         # A model may run on after its call. The call is whole, or it would not have parsed.
@@ -65,10 +74,11 @@ def _as_text(message: Message, tools: Sequence[ToolSpec]) -> Message:
 def describe_tool(tool: ToolSpec) -> str:
     """One line of a list of tools."""
     schema = tool["parameters"]
-    arguments = [
-        name
-        + ("" if name in schema.get("required", ()) else "?")
-        + (f": {about['description']}" if "description" in about else "")
-        for name, about in schema.get("properties", {}).items()
-    ]
-    return f"- {tool['name']}({'; '.join(arguments)}) {tool['description']}"
+    arguments = schema.get("properties", {})
+    names = (name if name in schema.get("required", ()) else f"{name}?" for name in arguments)
+    notes = (
+        f" {name}: {each['description']}"
+        for name, each in arguments.items()
+        if "description" in each
+    )
+    return f"- {tool['name']}({', '.join(names)}): {tool['description']}{''.join(notes)}"

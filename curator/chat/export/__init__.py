@@ -1,0 +1,1 @@
+"""Chat tasks as Harbor tasks."""

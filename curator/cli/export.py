@@ -1,0 +1,31 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option, echo
+
+from curator.cli.eval import CURRICULUM
+
+
+def export(
+    tasks: Annotated[
+        Path, Option("--tasks", "--curriculum-dir", help="Its listed tasks are exported.")
+    ] = CURRICULUM,
+    output: Annotated[Path, Option(help="The folder that holds chat-cc/.")] = Path(
+        "artifacts/swe_tasks"
+    ),
+    force: Annotated[bool, Option("--force", help="Replace tasks that differ.")] = False,
+) -> None:
+    """Write the listed chat tasks as Harbor tasks."""
+    import shlex
+
+    from curator.chat import listed_tasks
+    from curator.chat.export.folder import POOL, export_tasks
+    from curator.chat.export.runtime import DEFAULT_BASE_IMAGE
+    from curator.config import load_config
+
+    listed = listed_tasks(tasks)
+    base_image = load_config().docker.base_images.get("python", DEFAULT_BASE_IMAGE)
+    written = export_tasks(listed, output / POOL, base_image, force=force)
+    echo(f"{written} tasks written to {output / POOL}, {len(listed) - written} unchanged.")
+    root = shlex.quote(str(output))
+    echo(f"Prove them with: pytest --harbor-lang=chat --harbor-gate=baselines --harbor-root {root}")
