@@ -1,12 +1,14 @@
 """`curator merge` against `cp -r`, on a small pool and on one ten times as large."""
 
+import os
 import random
 import shutil
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import CURATOR, command_seconds, ratio
-from curator.digest import digest_path
+from curator.digest import SETTLED_NANOSECONDS, digest_path
 from curator.pool import MANIFEST, Decision, Pool
 
 SIZES = (200, 2000)
@@ -38,6 +40,7 @@ def make_pool(folder, count):
 
 def measure(count):
     with TemporaryDirectory() as scratch:
+        os.environ["XDG_CACHE_HOME"] = scratch
         root, output = Path(scratch, "tasks"), Path(scratch, "merged")
         make_pool(root / "py-cc", count)
         copy = command_seconds(["cp", "-rp", root, output])
@@ -45,6 +48,7 @@ def measure(count):
         command = [*CURATOR, "merge", "--root", root, "--output", output]
         first = command_seconds(command, cwd=scratch)
         assert len((output / MANIFEST).read_text().split()) == count
+        time.sleep(SETTLED_NANOSECONDS / 1e9)  # Only then are the copies' digests remembered.
         again = command_seconds(command, repeats=3, cwd=scratch)
     ratio(f"merge of {count} tasks / cp -rp", first, copy)
     ratio(f"merge of {count} tasks with nothing new / the first", again, first)

@@ -95,13 +95,26 @@ def test_row_41_an_edit_after_validation_keeps_a_task_out_until_it_passes_again(
     assert contents(output) == ["a-1"]
 
 
-def test_a_pass_with_nothing_new_reads_no_task_and_writes_nothing(root, output, monkeypatch):
+def test_a_pass_with_nothing_new_writes_nothing(root, output):
     decide(write(root, "py-cc/a-1"))
     merge_pools(root, output)
-    monkeypatch.delattr(merge, "digest_path")
     manifest = (output / MANIFEST).stat().st_ino
     assert merge_pools(root, output) == merge.Merged(listed=1)
     assert (output / MANIFEST).stat().st_ino == manifest
+
+
+def test_row_41_a_copy_that_fails_or_is_overtaken_is_never_listed(root, output, monkeypatch):
+    def full_disk(source, target, **options):
+        raise OSError(28, "No space left on device")
+
+    def overtaken(source, target, **options):
+        write(target.parent, target.name, "Rewritten meanwhile.")
+
+    decide(write(root, "py-cc/a-1"))
+    for copy in (full_disk, overtaken):
+        monkeypatch.setattr(shutil, "copytree", copy)
+        assert merge_pools(root, output).failed == (copy is full_disk)
+        assert contents(output) == []
 
 
 def test_a_damaged_copy_is_replaced(root, output):

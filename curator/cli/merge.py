@@ -2,7 +2,7 @@ import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option, echo
+from typer import Exit, Option, echo
 
 
 def merge(
@@ -36,9 +36,10 @@ def merge(
             state.append(f"{output}: {merged.listed} listed")
             news = f" ({len(merged.added)} copied, {len(merged.withdrawn)} withdrawn)"
             news *= bool(merged.added or merged.withdrawn)
+            failed = merged.failed
         if news or state != told:
             echo("\n".join(state) + news)
         if not watch:
-            return
+            raise Exit(int(failed))
         told = state
         time.sleep(interval)

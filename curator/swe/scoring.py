@@ -9,6 +9,7 @@ from unidiff.patch import PatchedFile
 
 from curator.files import read_text
 from curator.swe.instruction.evidence import Evidence, read_evidence
+from curator.swe.instruction.syntax import is_code
 from curator.swe.instruction.writer import problem_of
 from curator.swe.licences import licence_of
 
@@ -122,7 +123,9 @@ def _topic(evidence: Evidence) -> str:
     """The module that the fix changes most."""
     if not evidence.fix:
         return "general"
-    path = PurePosixPath(max(evidence.fix, key=lambda edit: len(edit.new_rows)).path)
+    path = PurePosixPath(
+        max(evidence.fix, key=lambda edit: (is_code(edit.path), len(edit.new_rows))).path
+    )
     plain = ("__init__", "index", "mod", "lib", "main", "src", "source")
     name = next((part for part in (path.stem, *path.parts[-2::-1]) if part not in plain), "core")
     return "-".join(re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name)).lower() or "general"

@@ -34,7 +34,9 @@ def find_needs(evidence: Evidence) -> Needs:
     names = _without_repeats(names)
     stated = {word for name in names for word in re.findall(r"\w+", name.signature)}
     names += _options(evidence, usage, stated)
-    texts = [text for text in needed_texts(evidence, usage) if text.example not in stated]
+    texts = [
+        text for text in needed_texts(evidence, usage) if text.example.strip(".()") not in stated
+    ]
     errors = [error for error in needed_errors(evidence, usage) if error not in stated]
     return Needs(tuple(names), tuple(texts), tuple(errors))
 

@@ -17,7 +17,7 @@ _MECHANICS = re.compile(
     re.IGNORECASE,
 )
 _NOT_PROSE = re.compile(
-    r"copyright|licen[cs]e|noqa|type:|lint|@\w|ts-|fmt:|[;{}=]\s*$", re.IGNORECASE
+    r"copyright|licen[cs]e|noqa|pragma|type:|lint|@\w|ts-|fmt:|[;{}=]\s*$", re.IGNORECASE
 )
 
 
@@ -61,6 +61,7 @@ def described_cases(tests: list[Edit]) -> Iterator[str]:
     for edit in tests:
         remarks = list(_remarks(edit))
         explained = {row - 1 for _, row in remarks}
+        explained |= {row + text.count("\n") + 1 for text, row in edit.new.comments}
         found = [*(each for each in _titles(edit) if each.row not in explained), *remarks]
         for text, _ in sorted(found, key=lambda each: each.row):
             opening = re.split(r"(?<=[a-z`)]\.) (?=[A-Z`])", text)[:2]

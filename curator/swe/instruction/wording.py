@@ -19,7 +19,8 @@ _PATCH_TALK = re.compile(
     r"|(?:the|a|new|an existing) (?:\w+ )?(?:guard|helper)|refactor\w*|mypy|stubtest|clippy"
     r"|(?:regression|unit|new|existing|added|dedicated) tests?|test_\w+|(?-i:CI|Test[A-Z]\w+))\b"
     r"|^(?:the |this |my )?(?:fix|solution) (?:is|was)|^(?-i:Fix|Solution):"
-    r"|^(?:guard|extract|inline|hoist|reformat|route|swap)\b",
+    r"|^(?:guard|extract|inline|hoist|reformat|route|swap|swapped)\b"
+    r"|^(?:docs?|tests?|ci|style)(?:\([^()]*\))?: |\bchangelog\b",
     re.IGNORECASE,
 )
 
