@@ -5,6 +5,7 @@ A search reads a whole image, so the leaks share one.
 
 import pytest
 
+from curator.swe.probes import layers
 from curator.swe.probes.boundary import find_leaks
 from tests.harbor.tasks import OFFLINE, patch_between, script, trials_of, write_code_task
 
@@ -42,7 +43,8 @@ def planted_leaks(folder):
         COPY fixed /fixed
         COPY bug.patch /tmp/
         COPY test.sh /opt/check.sh
-        RUN git init -q && {COMMIT} base && git clone -q . /srv/tagged && git clone -q . /srv/gone \\
+        RUN git init -q && {COMMIT} base \\
+         && git clone -q . /srv/tagged && git clone -q . /srv/gone \\
          && cp /fixed/* . && {COMMIT} fix && git reset -q --hard HEAD~ \\
          && git remote add origin https://example.com/calc.git \\
          && cd /srv/tagged && cp /fixed/* . && {COMMIT} fix && git tag v2 \\
@@ -81,7 +83,10 @@ PLANTED = {
 }
 
 
-def test_rows_1_2_3_4_5_6_each_planted_leak_is_found(tmp_path):
+@pytest.mark.parametrize("engine", ["local", "remote"])
+def test_rows_1_2_3_4_5_6_each_planted_leak_is_found(tmp_path, monkeypatch, engine):
+    if engine == "remote":
+        monkeypatch.setattr(layers, "layer_folders", lambda image: [])
     leaks = planted_leaks(tmp_path)
     missed = [name for name, start in PLANTED.items() if not any(start in each for each in leaks)]
     assert not missed, "\n".join(leaks)

@@ -2,19 +2,24 @@
 
 import gzip
 import io
+import json
 import lzma
+import os
 import re
 import tarfile
 import tempfile
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
+from functools import partial
+from pathlib import Path
 from typing import IO, NamedTuple
 
 from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE
 from curator.swe.sandbox.engine import engine, engine_errors
+from curator.swe.sandbox.images import inspect_image
 
 MAX_FILE = 32 * MEBIBYTE
 MAX_UNPACKED = 8192 * MEBIBYTE
@@ -44,27 +49,68 @@ class File(NamedTuple):
 
 def image_files(image: str) -> Iterator[File]:
     """A file can be opened only until the next one is asked for."""
+    folders = layer_folders(image)
+    files = (file for each in folders for file in _stored(each)) if folders else _saved(image)
+    unpacked = 0
+    for file in _with_contents(files, MAX_NESTING):
+        unpacked += min(file.size, MAX_FILE) if INSIDE in file.path else 0
+        if unpacked > MAX_UNPACKED:
+            raise CouldNotRun(
+                f"{file.path}: archives unpack to over {MAX_UNPACKED // MEBIBYTE} MiB"
+            )
+        yield file
+
+
+def layer_folders(image: str) -> list[str]:
+    """Where a local engine keeps the layers, lowest first, if we may read them all in place.
+
+    That is several times quicker than having the engine pack them.
+    """
+    driver = (inspect_image(image) or {}).get("GraphDriver") or {}
+    if driver.get("Name") != "overlay2" or os.geteuid() != 0:
+        return []
+    lower = driver["Data"].get("LowerDir")
+    folders = [*reversed(lower.split(":") if lower else []), driver["Data"]["UpperDir"]]
+    return folders if all(Path(each).is_dir() for each in folders) else []
+
+
+def _stored(layer: str) -> Iterator[File]:
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        for entry in list(os.scandir(layer + folder)):
+            if entry.is_dir(follow_symlinks=False):
+                pending.append(f"{folder}/{entry.name}")
+            elif entry.is_file(follow_symlinks=False):
+                with ExitStack() as opened:
+                    yield File(
+                        f"{folder}/{entry.name}", entry.stat().st_size, _opening(entry, opened)
+                    )
+
+
+def _opening(entry: os.DirEntry[str], opened: ExitStack) -> Callable[[], IO[bytes]]:
+    return lambda: opened.enter_context(Path(entry).open("rb"))
+
+
+def _saved(image: str) -> Iterator[File]:
     with tempfile.TemporaryFile() as saved:
         with engine_errors(f"read the layers of {image}"):
             for chunk in engine().get_image(image):
                 saved.write(chunk)
         saved.seek(0)
-        unpacked = 0
-        with tarfile.open(fileobj=saved, mode="r:") as parts:
-            for part in parts.getmembers():
-                layer = parts.extractfile(part) if part.isreg() else None
-                if layer is None or layer.read(1) in b"{[1":  # Metadata, in JSON or a version.
-                    continue
-                layer.seek(0)
-                try:
-                    for file in _with_contents(_tar_files(layer, "/"), MAX_NESTING):
-                        unpacked += min(file.size, MAX_FILE) if INSIDE in file.path else 0
-                        if unpacked > MAX_UNPACKED:
-                            limit = MAX_UNPACKED // MEBIBYTE
-                            raise CouldNotRun(f"{file.path}: archives unpack to over {limit} MiB")
-                        yield file
-                except tarfile.TarError as error:
-                    raise CouldNotRun(f"{image}: cannot read a layer: {error}") from None
+        try:
+            with tarfile.open(fileobj=saved, mode="r:") as parts:
+                for part in _bottom_up(parts):
+                    if layer := parts.extractfile(part):
+                        yield from _tar_files(layer, "/")
+        except tarfile.TarError as error:
+            raise CouldNotRun(f"{image}: cannot read a layer: {error}") from None
+
+
+def _bottom_up(parts: tarfile.TarFile) -> list[str]:
+    if (manifest := parts.extractfile("manifest.json")) is None:
+        raise tarfile.ReadError("no manifest")
+    return list(json.load(manifest)[0]["Layers"])
 
 
 def _tar_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
@@ -72,7 +118,7 @@ def _tar_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
         for entry in archive:
             if entry.isreg():
                 path = prefix + entry.name.removeprefix("./")
-                yield File(path, entry.size, lambda entry=entry: archive.extractfile(entry))  # type: ignore[misc]
+                yield File(path, entry.size, partial(archive.extractfile, entry))
 
 
 def _zip_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
