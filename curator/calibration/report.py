@@ -77,8 +77,7 @@ def build_report(files: Iterable[Path], band: Band, k: int | None, examples: int
     models = _read_models(files, examples)
     for model in models:
         counts = (tally.played for tasks in model.tallies.values() for tally in tasks.values())
-        usual = Counter(counts).most_common(1)
-        model.k = k or (usual[0][0] if usual else 1)
+        model.k = k or min(counts, default=1)
     tables = {
         "level": _table(models, band, lambda family, level, knobs: level),
         "family": _table(models, band, lambda family, level, knobs: f"{level} {family}"),

@@ -10,6 +10,7 @@ from curator.calibration.patterns import patterns_of
 from curator.calibration.results import Ending, Rollout, Step, Turn, Values
 from curator.chat import Episode, Stage, Task
 from curator.chat.briefing import BRIEFING
+from curator.chat.player import play
 from curator.contract import CouldNotRun
 from curator.digest import digest_bytes
 from curator.llm import Backend, ContextFull, Message, Prompt, ToolResult
@@ -22,9 +23,9 @@ def task_digest(task: Task) -> str:
     return digest_bytes(task.to_json().encode())
 
 
-def call_budget(task: Task) -> int:
+def call_budget(stage: Stage) -> int:
     """Grows with the task, so that a long one does not look hard only for its length."""
-    return max(20, 3 * len(task.oracle_solution))
+    return max(20, 2 * len(play(stage, stage.task.oracle_solution).calls))
 
 
 @dataclass
@@ -57,7 +58,7 @@ class Player:
             episode = Episode(stage, self.workspace)
             try:
                 rollout.ending = self._converse(
-                    episode, rollout, self.max_calls or call_budget(task)
+                    episode, rollout, self.max_calls or call_budget(stage)
                 )
                 rollout.passed, rollout.reason, rollout.unmet = episode.grade()
                 if not rollout.passed:

@@ -33,7 +33,7 @@ ProtocolOption = Annotated[
 ]
 ConcurrencyOption = Annotated[int, Option(min=1, max=256, help="Rollouts at once.")]
 MaxCallsOption = Annotated[
-    int | None, Option(min=1, help="Calls a rollout. [default: 3 for each of the oracle's, or 20]")
+    int | None, Option(min=1, help="Calls a rollout. [default: twice the oracle's, at least 20]")
 ]
 MaxTokensOption = Annotated[int, Option(min=1, help="Output tokens a turn.")]
 TemperatureOption = Annotated[float | None, Option(min=0, help="[default: the model's own]")]

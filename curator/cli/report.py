@@ -14,7 +14,7 @@ def report(
         Path | None, Option(help=f"Write the page here. With no paths: {RESULTS}/report.html.")
     ] = None,
     k: Annotated[
-        int | None, Option(min=1, help="The k of pass@k. [default: the rollouts a task]")
+        int | None, Option(min=1, help="The k of pass@k. [default: the fewest rollouts of a task]")
     ] = None,
     examples: Annotated[int, Option(min=0, help="Transcripts for each kind of failure.")] = 10,
 ) -> None:

@@ -4,10 +4,11 @@ from random import Random
 import pytest
 
 from benchmarks.calibration import BAND, agents, play, run_search, smallest_grid
+from curator.calibration.rollout import call_budget
 from curator.calibration.search import search
 from curator.calibration.statistics import Flag
-from curator.calibration.tuning import ladder
-from curator.chat import Knob
+from curator.calibration.tuning import FIRST_SEED, ladder
+from curator.chat import Knob, Stage, generate_task, load_families, player
 
 
 def find(rates, band=BAND, budget=200):
@@ -48,3 +49,13 @@ def test_the_ladder_rises_through_the_default_and_hard_settings():
     assert values[::4] == [(0, 0), (1, 40), (2, 200), (3, 2000)]
     assert all(list(column) == sorted(column) for column in zip(*values, strict=True))
     assert ladder({}) == [{}]
+
+
+@pytest.mark.parametrize("name", load_families())
+def test_the_whole_range_of_a_family_can_be_solved_within_the_call_budget(name):
+    family = load_families()[name]
+    for knobs in ladder(family.knobs)[::4]:
+        stage = Stage(generate_task(family, family.levels[-1], FIRST_SEED, knobs))
+        oracle = player.play(stage, stage.task.oracle_solution)
+        assert oracle.verdict.passed, knobs
+        assert len(oracle.calls) < call_budget(stage)
