@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from tests.harbor.tasks import BASE_IMAGE, rewarding, write_code_task
+from tests.harbor.tasks import base_image, rewarding, write_code_task
 
 PYTEST = "RUN python3 -m venv /opt/venv && /opt/venv/bin/pip install -q pytest==8.3.4\n"
 PYTEST += "ENV PATH=/opt/venv/bin:$PATH"
@@ -134,7 +134,7 @@ def write_naive_task(root, language, command=None, **options):
         project.files,
         {project.source: fixed},
         test=rewarding(f"({command or project.command}) >&2"),
-        base=BASE_IMAGE if language == "python" else f"curator-base/{language}:latest",
+        base=base_image(language),
         before=project.before,
         after=project.after,
         **options,

@@ -17,6 +17,10 @@ SEPARATE = f'artifacts = ["/app"]\n{OFFLINE}[verifier]\nenvironment_mode = "sepa
 REWARD = "/logs/verifier/reward.txt"
 
 
+def base_image(language):
+    return BASE_IMAGE if language == "python" else f"curator-base/{language}:latest"
+
+
 def script(body):
     return "#!/bin/bash\n" + textwrap.dedent(body).strip() + "\n"
 

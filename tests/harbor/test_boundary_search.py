@@ -7,7 +7,14 @@ import pytest
 
 from curator.swe.probes import layers
 from curator.swe.probes.boundary import find_leaks
-from tests.harbor.tasks import OFFLINE, patch_between, script, trials_of, write_code_task
+from tests.harbor.tasks import (
+    OFFLINE,
+    base_image,
+    patch_between,
+    script,
+    trials_of,
+    write_code_task,
+)
 
 pytestmark = pytest.mark.docker
 
@@ -92,13 +99,18 @@ def test_rows_1_2_3_4_5_6_each_planted_leak_is_found(tmp_path, monkeypatch, engi
     assert not missed, "\n".join(leaks)
 
 
-def test_the_unfixed_tree_its_history_its_build_and_a_like_neighbour_are_no_leak(tmp_path):
+def test_the_unfixed_tree_a_like_neighbour_and_moved_code_are_no_leak(tmp_path):
     steps = f"""
         RUN git init -q && {COMMIT} base && python3 -m compileall -q . \\
          && mkdir dist && cp money.js dist && tar czf /opt/tree.tgz calc.py
     """
     neighbour = {"environment/app/vectors.py": FIX["calc.py"].replace("double", "twice")}
-    assert leaks_of(tmp_path, steps, neighbour) == []
+    moved = "import calc\n\nprint(calc.double(21), 'is the answer')\n" * 3
+    added = {"new.py": moved, "__init__.py": "from __future__ import annotations\n"}
+    files = neighbour | {"environment/app/old.py": moved}
+    files["solution/fix.patch"] = patch_between(TREE, FIX | added)
+    files["solution/solve.sh"] = "git apply /solution/fix.patch; rm old.py"
+    assert leaks_of(tmp_path, steps, files) == []
 
 
 def test_row_1_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_path):
@@ -112,3 +124,12 @@ def test_row_1_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_pa
     hint, commit = find_leaks(trials_of(task))
     assert str(hint) == "leftover: /opt/hint holds the fix to /app/calc.py"
     assert commit.kind == "git objects" and "later than HEAD" in commit.detail
+
+
+def test_row_3_a_program_built_from_the_fix_is_a_leak_and_one_built_before_is_not(tmp_path):
+    source = '#include <stdio.h>\nint main(void) { return puts("%s") < 0; }\n'
+    tree, fix = ({"greet.c": source % words} for words in ("hello", "hello, and good morning"))
+    steps = "RUN cc greet.c -o old && sed 's/hello/&, and good morning/' greet.c | cc -xc - -o new"
+    task = write_code_task(tmp_path, tree, fix, test="./new", base=base_image("c"), after=steps)
+    leaks = list(map(str, find_leaks(trials_of(task))))
+    assert leaks == ["build output: /app/new holds the fix to /app/greet.c"]

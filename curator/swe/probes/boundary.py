@@ -10,6 +10,7 @@ from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE, read_bytes
 from curator.swe.harbor.task import HarborTask
 from curator.swe.harbor.trial import DockerTrials
+from curator.swe.probes.compiled import BUILT, CompiledForms
 from curator.swe.probes.fix import FixedFile, fixed_files, squash, stem_of
 from curator.swe.probes.history import Repositories
 from curator.swe.probes.layers import INSIDE, File, image_files
@@ -19,17 +20,8 @@ from curator.swe.sandbox import Container
 BEYOND_US = {"[[steps]]", "an os other than Linux", "BuildKit syntax"}
 CODE_HOST = re.compile(r"git(hub|lab)|bitbucket|pypi|pythonhosted|npm|yarn|crates|golang|maven")
 INSTALLED = re.compile(r"/(\w+-packages|node_modules|_?vendor|\.m2|\.cargo|\.npm|\.cache|pkg/mod)/")
-BUILT = re.compile(r"/(dist|build|out|target|__pycache__|coverage)/|\.(pyc|class|o|obj|jar!/.*)$")
-COMPILED = (".pyc", ".class", ".o", ".obj", ".js", ".mjs", ".cjs", ".map")
+BINARY = (".pyc", ".class", ".so", ".a", ".o", ".rlib", ".rmeta", ".mo", ".png")
 MAX_REPORTED = 20
-
-SAME_BYTECODE = """
-import importlib.util, marshal, sys
-old, new, cached = (open('/curator/' + name, 'rb').read() for name in ('old', 'new', 'cached'))
-if cached[:4] == importlib.util.MAGIC_NUMBER:
-    old, new = (compile(source, '', 'exec', dont_inherit=True) for source in (old, new))
-    print('same' if old != new == marshal.loads(cached[16:]) else '')
-"""
 
 
 class Leak(NamedTuple):
@@ -80,11 +72,16 @@ class _Search:
         self._unfixed_texts = {file.before for file in fix}
         self._stems = {file.stem for file in fix}
         self._tree = _common_folder([file.path for file in fix])
+        self._compiled = {file.path: CompiledForms(file, unfixed, self._tree) for file in fix}
         self._secrets = _secret_files(task)
 
     def leaks_in(self, file: File) -> Iterator[Leak]:
-        related = stem_of(file.path) in self._stems
-        if not file.size or (not related and _is_binary_by_name(file.path)):
+        near = (
+            stem_of(file.path) in self._stems
+            or file.path.startswith((self._tree, "/usr/local/bin/", "/usr/local/lib/lib"))
+            or "/target/" in file.path
+        )
+        if not file.size or (not near and file.path.endswith(BINARY)):
             return
         content = file.read()
         if content in self._unfixed_texts:
@@ -94,19 +91,18 @@ class _Search:
             kind = "held tests" if secret.name.startswith("/tests/") else "leftover"
             yield self._leak(file, content, kind, f"is the task's {secret.name[1:]}")
             return
-        if not related and b"\0" in content[:1024]:
-            return
-        for fixed in self._fix:
-            if self._holds(fixed, file.path, content):
-                kind = "installed copy" if INSTALLED.search(file.path) else "leftover"
-                if BUILT.search(file.path) and kind == "leftover":
-                    kind = "build output"
+        binary = b"\0" in content[:1024]
+        for fixed in self._fix if near or not binary else ():
+            compiled = self._compiled[fixed.path].include(file.path, content)
+            if compiled or (not binary and self._holds(fixed, file.path, content)):
+                kind = "build output" if compiled or BUILT.search(file.path) else "leftover"
+                kind = "installed copy" if INSTALLED.search(file.path) else kind
                 yield self._leak(file, content, kind, f"holds the fix to {fixed.path}")
                 return
 
     def _holds(self, fixed: FixedFile, path: str, content: bytes) -> bool:
         related = stem_of(path) == fixed.stem
-        if related and path.endswith(COMPILED) and self._is_compiled_from(fixed, path, content):
+        if related and content == fixed.after and len(content) > 8:
             return True
         if not related and not any(anchor in content for anchor in fixed.anchors):
             return False
@@ -125,36 +121,15 @@ class _Search:
             and PurePosixPath(path).suffix == PurePosixPath(fixed.path).suffix
             and not (BUILT.search(path) or INSTALLED.search(path) or INSIDE in path)
         )
-        return squashed == squash(fixed.after) if neighbour else fixed.share_in(squashed) >= 0.5
-
-    def _is_compiled_from(self, fixed: FixedFile, path: str, content: bytes) -> bool:
-        if not (BUILT.search(path) or ".min." in path) or not _may_come_from(path, fixed.path):
-            return False
-        known = sum(word in content for word in fixed.old_words)
-        if 3 * known < len(fixed.old_words):
-            return False
-        if path.endswith(".pyc"):
-            files = {"old": fixed.before, "new": fixed.after, "cached": content}
-            files["compare.py"] = SAME_BYTECODE.encode()
-            self._unfixed.put({f"/curator/{name}": each for name, each in files.items()})
-            command = "for each in $(type -aP python3 python); do $each /curator/compare.py; done"
-            return "same" in self._unfixed.run(command, timeout=60).text.split()
-        new = sum(word in content for word in fixed.new_words)
-        return known > 0 and new > 0 and 4 * new >= 3 * len(fixed.new_words)
+        if neighbour:
+            return fixed.share_in(squashed) == 1
+        quoted = fixed.is_much_of(squashed) and not INSTALLED.search(path)
+        return quoted or fixed.share_in(squashed) >= 0.5
 
     def _leak(self, file: File, content: bytes, kind: str, what: str) -> Leak:
         outer, inside, _ = file.path.partition(INSIDE)
         there = self._unfixed.has(outer) if inside else self._unfixed.read(outer) == content
         return Leak(kind if there else "image layer", f"{file.path} {what}")
-
-
-def _may_come_from(path: str, source: str) -> bool:
-    sources = {".pyc": (".py",), ".class": (".java",), ".o": (".c", ".cc", ".cpp", ".cxx")}
-    return source.endswith(sources.get(PurePosixPath(path).suffix, ("js", "ts", "jsx", "tsx")))
-
-
-def _is_binary_by_name(path: str) -> bool:
-    return path.endswith((".pyc", ".class", ".so", ".a", ".o", ".rlib", ".rmeta", ".mo", ".png"))
 
 
 def _common_folder(paths: Sequence[str]) -> str:

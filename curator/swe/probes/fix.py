@@ -18,11 +18,11 @@ from curator.swe.sandbox import Container
 MAX_FILES = 16
 MAX_PASSAGES = 12
 PASSAGE_BYTES = 40
-SHORTEST_PASSAGE = 16
+SHORTEST_PASSAGE = 12
+BOILERPLATE_BYTES = 100
 BY_PRODUCT = re.compile(
     r"^/(tmp|logs|solution|var|run|etc)/|/(\.git|\.cache|__pycache__|node_modules|\w+-packages)/"
 )
-WORD = re.compile(rb"[A-Za-z_]\w{5,}")
 
 
 def squash(text: bytes) -> bytes:
@@ -34,6 +34,8 @@ class FixedFile:
     path: str
     before: bytes
     after: bytes
+    known: bytes
+    """The old text of all that the fix touches. Code that only moves is no secret."""
 
     @cached_property
     def stem(self) -> str:
@@ -59,8 +61,8 @@ class FixedFile:
 
     @cached_property
     def passages(self) -> list[bytes]:
-        """Runs of lines around the changes, less their spaces, that the unfixed file lacks."""
-        before = squash(self.before)
+        """Runs of lines around the changes, less their spaces, that the unfixed code lacks."""
+        before = squash(self.known)
         step = len(self._changed_rows) // (4 * MAX_PASSAGES) + 1
         found = []
         for row in self._changed_rows[::step]:
@@ -79,19 +81,13 @@ class FixedFile:
         changed = sorted({self._lines[row] for row in self._changed_rows}, key=len)
         return changed[-2:] if self.passages else []
 
-    @cached_property
-    def new_words(self) -> set[bytes]:
-        """Names, and words in strings, which outlast minifiers and compilers."""
-        code = re.sub(rb"(?m)(#|//|^\s*/?\*).*", b"", self.after)
-        return {word for word in WORD.findall(code) if word not in self.before}
-
-    @cached_property
-    def old_words(self) -> set[bytes]:
-        return set(WORD.findall(re.sub(rb"(?m)(#|//|^\s*/?\*).*", b"", self.before)))
-
     def changes_are_in(self, squashed: bytes) -> bool:
         found = sum(passage in squashed for passage in self.passages)
         return found > 0 and 2 * found >= len(self.passages)
+
+    def is_much_of(self, squashed: bytes) -> bool:
+        """Whether a text is little more than the changes, as a note that quotes them is."""
+        return 4 * sum(len(each) for each in self.passages if each in squashed) >= len(squashed)
 
     def share_in(self, squashed: bytes) -> float:
         """How much of the whole fixed file a text holds."""
@@ -109,14 +105,23 @@ def fixed_files(trials: DockerTrials, unfixed: Container) -> list[FixedFile]:
     patched = [f"/{patch.path}" for patch in solution_patches(trials.task)]
     with trials.agent_container(trials.solution(ORACLE)) as solved:
         trials.act(solved, ORACLE)
-        files = []
-        for path in list(_candidates(solved.changes(), patched))[: 2 * MAX_FILES]:
-            after = solved.read(path)
-            if after and len(after) < 4 * MEBIBYTE and b"\0" not in after:
-                files.append(FixedFile(path, unfixed.read(path) or b"", after))
-    # A file that was only moved is no secret.
-    known = {file.before for file in files}
-    return [file for file in files if file.after not in known][:MAX_FILES]
+        changes = solved.changes()
+        present = [path for path, there in changes.items() if there]
+        chosen = list(_candidates(present, patched))[: 2 * MAX_FILES]
+        new = {path: text for path in chosen if _is_text(text := solved.read(path) or b"")}
+    old = {path: unfixed.read(path) or b"" for path in new}
+    deleted = [path for path, there in changes.items() if not (there or BY_PRODUCT.search(path))]
+    texts = [text for path in deleted[:MAX_FILES] for text in unfixed.read_folder(path).values()]
+    texts = [*filter(_is_text, texts), *old.values()]
+    known = b"\n".join(texts)
+    files = [FixedFile(path, old[path], new[path], known) for path in new if new[path] not in texts]
+    # A new file of a line or two is one that many a library has as well.
+    telling = [file for file in files if file.before or len(file.after) > BOILERPLATE_BYTES]
+    return (telling or files)[:MAX_FILES]
+
+
+def _is_text(content: bytes) -> bool:
+    return 0 < len(content) < 4 * MEBIBYTE and b"\0" not in content
 
 
 def _candidates(changed: Sequence[str], patched: Sequence[str]) -> Iterator[str]:

@@ -60,7 +60,7 @@ class Repositories:
             logged = "".join(notes.get("logs/HEAD", []))
             only_logged = any(each in logged and each not in referenced for each in later)
             kind = "reflog" if only_logged else "git objects"
-            if held := [file.path for file in fix if file.passages and file.blob in kinds]:
+            if held := [file.path for file in fix if len(file.after) > 8 and file.blob in kinds]:
                 yield kind, place, f"holds the fixed {held[0]}"
             elif later:
                 yield kind, place, f"holds commit {later[0][:12]}, which is later than HEAD"

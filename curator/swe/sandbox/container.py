@@ -179,10 +179,10 @@ class Container:
     def has(self, path: str) -> bool:
         return self.run(f"test -e {shlex.quote(path)}", user="root").exit_code == 0
 
-    def changes(self) -> list[str]:
-        """The paths that were added or changed since the start."""
+    def changes(self) -> dict[str, bool]:
+        """The paths that differ from the image's, and whether each is still there."""
         with engine_errors("list a container's changes"):
-            return [each["Path"] for each in self._api.diff(self.name) or [] if each["Kind"] != 2]
+            return {each["Path"]: each["Kind"] != 2 for each in self._api.diff(self.name) or []}
 
     @contextmanager
     def archive(self, path: str) -> Iterator[tarfile.TarFile | None]:
