@@ -74,7 +74,7 @@ LANGUAGES = {
     "cpp": (
         "net.hpp",
         "struct Old {};\n",
-        "class NET_API Addr {\n public:\n  explicit Addr(int port) : port_(hidden_step()) {}\n"
+        "class NET_LIB Addr {\n public:\n  explicit Addr(int port) : port_(hidden_step()) {}\n"
         "  template <typename T> const T& split_pair() const { return x; }\n"
         " private:\n  int hidden_step();\n};\n",
         "test/net_test.cpp",
@@ -150,3 +150,26 @@ def test_row_9_an_exact_text_is_stated_and_its_absence_is_a_fault(tmp_path):
 
     write(tmp_path, {"instruction.md": "`parse` accepts port zero, and should raise an error."})
     assert instruction_faults(tmp_path) == ["unstated: the tests expect the text 'bad port'"]
+
+
+def test_row_9_a_text_that_a_snapshot_expects_and_nothing_of_the_grader(tmp_path):
+    fix = {"net.c": 'void parse(void) { puts("port out of range"); }\n'}
+    task(
+        tmp_path, {"net.c": "void parse(void) {}\n"}, fix, {"t/net.expected": "port out of range\n"}
+    )
+    write(tmp_path, {"tests/verifier/grade.py": '"""Judges every named test."""\n'})
+    text = written(tmp_path)
+    assert "- `port out of range`\n" in text
+    assert "Judges" not in text
+
+
+def test_row_8_a_name_that_only_a_shell_script_uses(tmp_path):
+    files = {
+        "environment/calc.py": "def add(a, b): ...\n",
+        "solution/calc.py": "def add(a, b): ...\ndef halve(n): ...\n",
+        "tests/test.sh": "python3 -c 'import calc; assert calc.halve(2) == 1'\n",
+        "instruction.md": PROBLEM,
+    }
+    assert instruction_faults(write(tmp_path, files)) == [
+        "unnamed: the tests use halve, which is new in calc.py"
+    ]

@@ -100,9 +100,9 @@ def read_evidence(folder: Path) -> Evidence:
     for edit in whole_change:
         fixed = fix.get(edit.path)
         rest = Edit(edit.path, fixed.after, edit.after) if fixed else edit
-        if is_code(edit.path) and rest.new_rows and (tree_is_whole or not fixed):
+        if rest.new_rows and not edit.path.startswith(".") and (tree_is_whole or not fixed):
             tests.append(rest)
-    if not tests:
+    if not (tree_is_whole and whole_change) and all(is_prose(edit.path) for edit in tests):
         tests = [Edit(path, "", text) for path, text in _text_files(folder / "tests")]
     notes = {edit.path: edit for edit in (*fix.values(), *whole_change) if is_changelog(edit.path)}
     return Evidence(
@@ -110,7 +110,7 @@ def read_evidence(folder: Path) -> Evidence:
         tree_is_whole=tree_is_whole,
         patch=patch,
         fix=[edit for edit in (*fix.values(), *scripts) if not is_prose(edit.path)],
-        tests=[edit for edit in tests if is_code(edit.path)],
+        tests=[edit for edit in tests if not is_prose(edit.path)],
         changelog=[_added_text(edit) for edit in notes.values()],
     )
 

@@ -7,7 +7,7 @@ from curator.swe.instruction.brief import Needs
 from curator.swe.instruction.evidence import Evidence
 
 _TOKEN = re.compile(r"\w+|[<>=!&|+*/:-]+|\S")
-_CODE_SPAN = re.compile(r"`+([^`\n]+)`+")
+_CODE_SPAN = re.compile(r"`([^`\n]+)`")
 _COINED = re.compile(r"_|[a-z0-9][A-Z]")
 # How prose names a case: `n < 0`, `strict=True`, `len(items)`.
 _PLAIN_CASE = re.compile(
@@ -15,9 +15,9 @@ _PLAIN_CASE = re.compile(
     re.IGNORECASE,
 )
 _SWAP = re.compile(
-    r"\b(?:chang|replac|swap|switch)\w*\b[^`.]*`+([^`]+)`+[^`.]{0,30}?\b(?:to|with|by|for)\b"
-    r"[^`.]{0,12}`+([^`]+)`|\bus(?:e|es|ing)\b[^`.]*`+([^`]+)`+[^`.]{0,30}?"
-    r"\b(?:instead of|rather than)\b[^`.]{0,12}`+([^`]+)`",
+    r"\b(?:chang|replac|swap|switch)\w*\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?\b(?:to|with|by|for)\b"
+    r"[^`.]{0,12}`{1,2}([^`]{1,200})`|\bus(?:e|es|ing)\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?"
+    r"\b(?:instead of|rather than)\b[^`.]{0,12}`{1,2}([^`]{1,200})`",
     re.IGNORECASE,
 )
 

@@ -27,7 +27,7 @@ _UNWANTED_SECTION = _pattern(
 )
 _NOISE_LINE = _pattern(
     rf"^(?:{_BULLET}\[[ x]\] .*|[\w-]+-(?:by|id|session|with|to): .*|_?no response_?|[-=_*~^]{{3,}}"
-    r"|\W*(?:generated (?:with|by)|cherry.picked from) .*|\[[^\]]+\]: \S+|#\t.*|\.\. _.*"
+    r"|[^\w\n]{0,9}(?:generated (?:with|by)|cherry.picked from) .*|\[[^\]\n]+\]: \S+|#\t.*|\.\. _.*"
     rf"|(?:{_BULLET})?merge (?:pull request|branch|remote-tracking|tag|commit) .*"
     r"|.*pre-commit\.ci.*|for more information, see .*|git-svn-id: .*) *$"
 )

@@ -39,7 +39,10 @@ _STRINGS = {
 _QUOTES = re.compile(r"""^\w*#*(\"\"\"|'''|["'`])(.*)\1#*$""", re.S)
 _KEYS = {"keyword_argument": "name", "pair": "key"}
 # Export and attribute macros, which no grammar can know: `class YAML_CPP_API Node`.
-_C_MACRO = re.compile(r"\b[A-Z][A-Z0-9_]*_(API|EXPORT|PUBLIC|INLINE|CONSTEXPR|NODISCARD)\b(?= +\w)")
+_C_MACRO = re.compile(
+    r"\b[A-Z][A-Z0-9_]*_(API|EXPORT|PUBLIC|INLINE|CONSTEXPR|NODISCARD)\b(?= +\w)"
+    r"|(?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9_]+(?= +(?!final\b)\w+\s*(?:[:{]|final))"
+)
 
 
 class Mention(NamedTuple):
@@ -76,7 +79,10 @@ def _language(grammar: str) -> Language:
 def outline(path: str, text: str) -> Outline:
     grammar = grammar_of(path)
     if grammar is None:
-        return Outline(code_lines=text.split("\n"))
+        # A snapshot or a shell script: any line of it may be an expected text.
+        lines = text.split("\n")
+        strings = [Mention(line.strip(), row) for row, line in enumerate(lines)]
+        return Outline(strings=strings, code_lines=lines)
     source = (_C_MACRO.sub("", text) if grammar in ("c", "cpp") else text).encode()
     code = bytearray(source)
     line_starts = [newline.end() for newline in re.finditer(b"\n", source)]

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from curator.swe.instruction.brief import Text
 from curator.swe.instruction.evidence import Evidence
+from curator.swe.instruction.syntax import is_code
 from curator.swe.instruction.usage import Usage
 
 _PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%(?:\(\w+\))?[-#0-9.+]*l*[a-zA-Z]|\\[ntr]|\n|\.[*+]")
@@ -29,7 +30,9 @@ def needed_texts(evidence: Evidence, usage: Usage) -> Iterator[Text]:
         piece
         for edit in evidence.fix
         for text, row in edit.new.strings
-        if row in edit.new_rows and "#include" not in edit.new.code_lines[row]
+        if is_code(edit.path)
+        and row in edit.new_rows
+        and "#include" not in edit.new.code_lines[row]
         for piece in _pieces(text)
     )
     all_pieces = "\n".join(pieces)

@@ -36,7 +36,8 @@ class Usage:
         self.keys = set(fresh(lambda outline: outline.keys))
         self.names = set(fresh(lambda outline: outline.names))
         # A name in a string is a use too: `mock.patch("pkg._helper")`, `getattr(x, "size")`.
-        paths = (text for text in self.strings if re.fullmatch(r"[\w./@<>-]+", text))
+        paths = [text for text in self.strings if re.fullmatch(r"[\w./@<>-]+", text)]
+        paths += [edit.after for edit in tests if edit.path.endswith(".sh")]
         self.quoted = {word for text in paths for word in re.findall(r"\w+", text)}
         own = {
             each.name
@@ -65,7 +66,7 @@ def described_cases(tests: list[Edit]) -> Iterator[str]:
         found = [*(each for each in _titles(edit) if each.row not in explained), *remarks]
         for text, _ in sorted(found, key=lambda each: each.row):
             opening = re.split(r"(?<=[a-z`)]\.) (?=[A-Z`])", text)[:2]
-            yield " ".join(each for each in opening if not _MECHANICS.search(each))
+            yield " ".join(each for each in opening if not _MECHANICS.search(each)).strip("-= ")
 
 
 def _titles(edit: Edit) -> Iterator[Mention]:
