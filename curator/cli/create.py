@@ -48,7 +48,7 @@ def create(
 
     from rich.console import Console
 
-    from curator.config import load_config, project_folder
+    from curator.config import load_config, tasks_root
     from curator.llm import connect
     from curator.swe.create import Options, Outcome, create_tasks
 
@@ -56,7 +56,7 @@ def create(
         raise BadInput("--min-source-files is more than --max-source-files")
     config = load_config()
     options = Options(
-        output=output.expanduser() if output else project_folder() / "artifacts/swe_tasks",
+        output=output.expanduser() if output else tasks_root(),
         limit=limit,
         min_source_files=min_source_files,
         max_source_files=max_source_files,
@@ -79,8 +79,10 @@ def create(
         echo(f"Details: {options.output / '.create/dropped'}")
     if funnel.ids("created", "kept"):
         echo(f"Prove them: pytest -n auto --harbor-lang=all --harbor-root {options.output}")
-    elif failed := funnel.ids("failed"):
-        raise CouldNotRun(f"no task was made, and {len(failed)} candidates could not be run")
+    if funnel.stopped:
+        raise funnel.stopped
+    if failed := funnel.ids("failed"):
+        raise CouldNotRun(f"could not be run, and will be tried again: {', '.join(failed[:10])}")
 
 
 def _candidates(

@@ -14,6 +14,8 @@ EXECUTABLE, LINK, SUBMODULE = "100755", "120000", "160000"
 
 # Set by a git hook that calls us, these would point every command at another repository.
 _LOCATORS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY")
+# Reading from a partial clone would otherwise download into it.
+_READ_ONLY = {"GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
 
 
 class GitFailed(CouldNotRun):
@@ -28,7 +30,7 @@ def git(
         ["git", "-C", str(folder), *arguments],
         input=stdin,
         capture_output=True,
-        env={**inherited, **(env or {})},
+        env={**inherited, **_READ_ONLY, **(env or {})},
     )
     if done.returncode:
         raise GitFailed(f"{folder}: git: {done.stderr.decode(errors='replace').strip()}")

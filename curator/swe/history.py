@@ -29,6 +29,9 @@ def merged_pull_requests(
 ) -> Iterator[PullRequest | Rejected]:
     """Merge and squash commits, newest first. A rebase merge leaves no number to find."""
     try:
+        if git_text(clone, "rev-parse", "--show-prefix"):
+            root = git_text(clone, "rev-parse", "--show-toplevel")
+            raise BadInput(f"{clone}: not a clone itself, but a folder inside {root}")
         log = git(clone, *_log("%H %ct %P%n%B"), "--date-order", "HEAD", "--")
     except GitFailed as error:
         raise BadInput(f"not a git clone with commits: {error}") from None

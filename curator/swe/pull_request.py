@@ -34,8 +34,6 @@ class PullRequest:
     body: str = ""
     issues: tuple[str, ...] = ()
     commit_messages: tuple[str, ...] = ()
-    files: frozenset[str] | None = None
-    """The host's own complete list of changed paths, which the diff has to match."""
 
     def __post_init__(self) -> None:
         if not (NAME.fullmatch(self.owner) and NAME.fullmatch(self.name)) or "." in self.owner[0]:

@@ -9,7 +9,7 @@ from curator.config import Config, RepositoryConfig
 from curator.contract import CuratorError
 from curator.digest import digest_bytes
 from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
-from curator.swe.create.funnel import Funnel, Outcome
+from curator.swe.create.funnel import Fate, Funnel, Outcome
 from curator.swe.create.options import Options
 from curator.swe.create.output import BROKEN_BUILD, Output
 from curator.swe.create.task import write_task
@@ -25,7 +25,7 @@ def create_tasks(
     config: Config,
     progress: Progress = lambda outcome: None,
 ) -> Funnel:
-    """One bad candidate never stops the others. With no engine, this raises `CouldNotRun`."""
+    """One bad candidate never stops the others."""
     return _Batch(options, config, progress).run(candidates)
 
 
@@ -35,9 +35,22 @@ class _Batch:
         self.output = Output(options.output)
         self.overrides = {name.lower(): each for name, each in config.repositories.items()}
         self.funnel = Funnel()
+        self.started = False
         self.free_workers = threading.Semaphore(options.workers)
 
     def run(self, candidates: Iterable[PullRequest | Rejected]) -> Funnel:
+        try:
+            self._start_each(candidates)
+        except CuratorError as error:
+            if not self.started and not self.funnel.outcomes:
+                raise
+            self.funnel.stopped = error
+        for _ in range(self.options.workers):
+            self.free_workers.acquire()
+        wait_for_removals()
+        return self.funnel
+
+    def _start_each(self, candidates: Iterable[PullRequest | Rejected]) -> None:
         seen: set[str] = set()
         attempted = 0
         for candidate in candidates:
@@ -49,16 +62,13 @@ class _Batch:
                 self._report(screened)
             else:
                 engine()
+                self.started = True
                 self.free_workers.acquire()
                 # A daemon, so that Ctrl-C does not wait for a build. Containers end with us.
                 threading.Thread(target=self._work, args=screened, daemon=True).start()
             attempted += not (isinstance(screened, Outcome) and screened.fate == "filtered")
             if attempted == self.options.limit:
                 break
-        for _ in range(self.options.workers):
-            self.free_workers.acquire()
-        wait_for_removals()
-        return self.funnel
 
     def _report(self, outcome: Outcome) -> None:
         self.funnel.outcomes.append(outcome)
@@ -66,7 +76,7 @@ class _Batch:
 
     def _screen(self, pull: PullRequest | Rejected) -> Outcome | tuple[Split, Patches]:
         if isinstance(pull, Rejected):
-            fate = "failed" if pull.failed else "filtered"
+            fate: Fate = "failed" if pull.failed else "filtered"
             return Outcome(pull.task_id, fate, pull.reason, pull.detail)
         if self._is_made(pull):
             return Outcome(pull.task_id, "kept")

@@ -39,15 +39,13 @@ def split_change(pull: PullRequest, language_name: str | None = None) -> Split:
     language = languages()[language_name] if language_name else _language_of(changed, base)
     roles = {path: language.paths.role(path) for path in changed}
     code = [path for path in changed if roles[path] == "source"]
-    inline = {
-        path: parts for path in code if path in head and (parts := language.split(path, base, head))
-    }
+    mixed = [path for path in changed if roles[path] in ("source", "build") and path in head]
+    inline = {path: parts for path in mixed if (parts := language.split(path, base, head))}
     tests = [
         path for path in changed if path in inline or (roles[path] == "tests" and path in head)
     ]
     if not tests:
         raise Dropped("changes no tests")
-    _check_against_host(pull, changed, head)
     tests_alone = {path for path, (source, _) in inline.items() if source == base.read(path)}
     sources = [path for path in code if path not in tests_alone and not NOT_CODE.search(path)]
     fix = [path for path in changed if roles[path] != "tests" and path not in tests_alone]
@@ -64,14 +62,6 @@ def _language_of(changed: list[str], base: Tree) -> Language:
     if not (weight or touched):
         raise Dropped("in no supported language")
     return language
-
-
-def _check_against_host(pull: PullRequest, changed: list[str], head: Tree) -> None:
-    if pull.files is not None:
-        # A host names a renamed file by its new path alone.
-        extra = {path for path in changed if path in head.entries} - pull.files
-        if differing := extra | (pull.files - set(changed)):
-            raise Dropped("the diff is not the pull request's", min(differing))
 
 
 def check_portable(split: Split) -> None:
@@ -124,4 +114,4 @@ def make_patches(split: Split) -> Patches:
             fixed[path] = fixed[path]._replace(blob=blob)
         essence = diff_of([*change.sources] or split.fix, "--unified=1")
         patch_id = own("patch-id", "--stable", stdin=essence).decode().partition(" ")[0]
-        return Patches(diff_of(split.fix), own(*DIFF, pull.head, pull.base), patch_id)
+        return Patches(diff_of(split.fix), own(*DIFF, pull.head, pull.base), patch_id or pull.head)

@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from curator.contract import CuratorError
+
 Fate = Literal["filtered", "dropped", "failed", "kept", "created"]
 """Filtered before any build; dropped after one; failed to run; kept from an earlier run."""
 
@@ -24,6 +26,8 @@ class Outcome(NamedTuple):
 @dataclass
 class Funnel:
     outcomes: list[Outcome] = field(default_factory=list)
+    stopped: CuratorError | None = None
+    """Why no more candidates were taken, if their source or the engine went away."""
 
     def ids(self, *fates: Fate) -> list[str]:
         return sorted(each.task_id for each in self.outcomes if each.fate in fates)

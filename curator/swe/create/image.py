@@ -42,12 +42,13 @@ class Builder:
             return image
         write_archive(tree, context / "tree.tar.gz")
         (context / "tree.tar.gz").chmod(0o644)
-        write_file(context, "install.sh", files(__package__).joinpath("install.sh").read_bytes())
+        for script in ("collect.sh", "install.sh"):
+            write_file(context, script, (files(__package__) / script).read_bytes())
         write_file(context, ".dockerignore", b"bug.patch\n")
         write_file(context, "bug.patch", bug_patch)
         arguments = [self.version, "\n".join(self.ignored), *environment.install]
         with (context / "Dockerfile").open("ab") as dockerfile:
-            dockerfile.write(b"\nCOPY install.sh tree.tar.gz /opt/curator/\n")
+            dockerfile.write(b"\nCOPY collect.sh install.sh tree.tar.gz /opt/curator/\n")
             dockerfile.write(_run("bash", "/opt/curator/install.sh", *arguments).encode() + b"\n")
         return build_image(context, network=self.network, timeout=BUILD_SECONDS)
 

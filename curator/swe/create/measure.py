@@ -66,7 +66,8 @@ def _check_some_pass(after: Run) -> None:
 
 def _steady(befores: list[Run], afters: list[Run]) -> tuple[list[str], list[str]]:
     """Of the tests that always pass with the fix: those that never, and always, pass without."""
-    fail_to_pass, pass_to_pass = [], []
+    fail_to_pass: list[str] = []
+    pass_to_pass: list[str] = []
     for test in sorted(afters[0].results):
         before = {run.status(test) for run in befores}
         if len(before) == 1 and all(run.status(test) == PASSED for run in afters):

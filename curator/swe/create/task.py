@@ -28,11 +28,6 @@ set -e
 cd {TREE}
 git apply --whitespace=nowarn /solution/fix.patch
 """
-COLLECT = (
-    f"cd {TREE}; export PATH=/usr/local/bin:/usr/bin:/bin GIT_DIR={PRIVATE}/git; "
-    f"git --work-tree={TREE} add --all --ignore-errors; "
-    f"git diff-index --cached --binary HEAD > {WORK}.part && mv {WORK}.part {WORK}"
-)
 
 
 def write_task(
@@ -66,7 +61,7 @@ def write_task(
     write_file(folder, "solution/solve.sh", SOLVE.encode(), executable=True)
     builder.build(environment, change.base, folder / "environment", patches.bug)
     tests.write()
-    _write_settings(folder, environment, metadata={})
+    _write_settings(folder, split, environment, metadata={})
     trials = DockerTrials(HarborTask(folder, read_settings(folder / "task.toml")), builder.network)
 
     def run(named: NamedTests, fixed: bool) -> Run:
@@ -76,7 +71,7 @@ def write_task(
     tests.name(measure(run, options.repeats))
     _write_instruction(folder, split, environment, options)
     metadata = describe_task(folder, language=language.name) | _provenance(split, patches)
-    _write_settings(folder, environment, metadata)
+    _write_settings(folder, split, environment, metadata)
 
 
 def _write_instruction(
@@ -104,7 +99,12 @@ def _provenance(split: Split, patches: Patches) -> dict[str, Any]:
     }
 
 
-def _write_settings(folder: Path, environment: Environment, metadata: dict[str, Any]) -> None:
+def _write_settings(
+    folder: Path, split: Split, environment: Environment, metadata: dict[str, Any]
+) -> None:
+    collect = f"/bin/bash {PRIVATE}/collect.sh"
+    if split.language.paths.despite_gitignore:
+        collect += " --despite-gitignore"
     settings = {
         "schema_version": "1.4",
         "artifacts": [str(WORK)],
@@ -113,7 +113,7 @@ def _write_settings(folder: Path, environment: Environment, metadata: dict[str, 
         "verifier": {
             "environment_mode": "separate",
             "timeout_sec": VERIFIER_SECONDS,
-            "collect": [{"command": COLLECT, "user": "root", "timeout_sec": 300}],
+            "collect": [{"command": collect, "user": "root", "timeout_sec": 300}],
         },
         "environment": {
             "network_mode": "no-network",

@@ -24,6 +24,8 @@ class Paths:
     """Steers the test runner. Part of the fix, but the verifier has the merged version."""
     build: Sequence[str] = ()
     """The verifier takes the agent's version only of those that the reference fix changes."""
+    despite_gitignore: bool = False
+    """Take small new files that .gitignore matches. Safe only if `ignored` has all build output."""
 
     @cached_property
     def rules(self) -> Rules:
@@ -131,5 +133,5 @@ class Language(Protocol):
         return sum(path.endswith(self.suffixes) for path in tree.paths)
 
     def split(self, path: str, base: Tree, head: Tree) -> tuple[bytes, bytes] | None:
-        """If a source file's own tests changed: (it, fixed but with the old tests; the new)."""
+        """If tests in a source or build file changed: (it, fixed, with the old tests; the new)."""
         return None

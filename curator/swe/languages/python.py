@@ -45,7 +45,16 @@ class Python(Language):
     paths = Paths(
         ignored=(
             *("__pycache__/", "*.py[co]", "*.so", "*.egg-info/", "*.dist-info/", ".eggs/"),
-            *(".venv/", "/venv/", ".tox/", ".nox/", ".*_cache/", ".hypothesis/"),
+            *(
+                ".venv/",
+                "/venv/",
+                ".tox/",
+                ".nox/",
+                ".*_cache/",
+                ".hypothesis/",
+                "/build/",
+                "/dist/",
+            ),
         ),
         tests=(
             *("tests/", "test/", "/testing/", "/*_tests/", "/tests_*/", "__snapshots__/"),
@@ -56,6 +65,7 @@ class Python(Language):
             *("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"),
             *("/sitecustomize*", "/src/sitecustomize*", "/usercustomize*", "/src/usercustomize*"),
         ),
+        despite_gitignore=True,
     )
 
     def toolchain(self, change: Change, workshop: Workshop) -> Environment:
@@ -139,7 +149,8 @@ class Python(Language):
             used = sum(word.encode(errors="replace") in modules[path] for word in words)
             return named, used, PurePosixPath(path).parent in folders
 
-        others = sorted((p for p in modules if p not in changed), key=closeness, reverse=True)
+        others = [path for path in modules if path not in changed and "bench" not in path]
+        others.sort(key=closeness, reverse=True)
         if not changed:
             return sorted(others[:MODULES_FOR_DATA])
         neighbours: list[str] = []

@@ -23,8 +23,8 @@ REQUIREMENTS = re.compile(
 # Groups for developers mix these in, and they would make up most of the image.
 TOOLS = re.compile(
     r"(autoflake|bandit|black|build|bump-?2?version|check-manifest|codecov|codespell|coveralls"
-    r"|flake8|furo|ipdb|isort|mkdocs\w*|mypy|myst|nox|pre-commit|prek|pycodestyle|pydocstyle"
-    r"|pyflakes|pylint|pyright|ruff|sphinx\w*|towncrier|tox|twine|ty|types|uv|yapf)(-.*)?"
+    r"|flake8|flit|furo|ipdb|isort|mkdocs\w*|mypy|myst|nox|pre-commit|prek|pycodestyle|pydocstyle"
+    r"|hatch|pyflakes|pylint|pyright|ruff|sphinx\w*|towncrier|tox|twine|ty|types|uv|yapf)(-.*)?"
 )
 PLUGIN_OPTIONS = {
     r"--(no-)?cov": "pytest-cov",

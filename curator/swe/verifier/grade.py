@@ -56,8 +56,7 @@ def main() -> None:
     (LOGS / "results.json").write_text(json.dumps(record))
     summary = "\n".join([*found[:20], f"reward {int(not found)}: {len(found)} faults"])
     print("\n" + summary.encode("ascii", "backslashreplace").decode())
-    if not found:
-        (LOGS / "reward.txt").write_text("1\n")
+    (LOGS / "reward.txt").write_text(f"{int(not found)}\n")
 
 
 def take_work(job: Job, spec: dict[str, Any]) -> None:
