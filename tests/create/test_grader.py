@@ -110,6 +110,12 @@ def test_a_planted_test_exposes_a_lying_source_file(tmp_path, named, cheat):
     assert any(fault.endswith("passed, but it was planted to fail") for fault in found)
 
 
+def test_a_lone_test_with_a_short_name_still_gets_distinct_twins(tmp_path):
+    job = Job(tmp_path, tmp_path, fail_to_pass=["test_it.py::test_a"])
+    job.write("test_it.py", b"def test_a():\n    assert 1")
+    assert len(set(driver.prepare(job))) == 3
+
+
 def test_rows_18_and_21_ids_are_whole_and_only_a_real_pass_counts(tmp_path):
     results, _ = graded(tmp_path, FIXED, [])
     assert [results[test].status for test in WORDS] == [PASSED, PASSED]

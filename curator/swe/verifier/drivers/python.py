@@ -97,10 +97,12 @@ def _plant_twins(job: Job, test: str, real: Function, failures: list[str]) -> li
     names: list[str] = []
 
     def new_name(stem: str = "") -> str:
-        name = real.name
-        while name in taken or name in names:
-            name = job.lookalike(siblings, taken)
-            name = f"{stem}_{name.removeprefix('test_')}" if stem else name
+        avoided = " ".join([taken, *names])
+        name = job.lookalike(siblings, avoided)
+        if stem:
+            name = f"{stem}_{name.removeprefix('test_')}"
+            while name in avoided:
+                name += "_again"
         names.append(name)
         return name
 
