@@ -11,6 +11,7 @@ from curator.contract import BadInput
 ROOT = Path(__file__).parent.parent
 CLEAN = """\
 docker:
+  build_network: host
   base_images:
     cpp: gcc:14
 pr_collection:
@@ -68,7 +69,9 @@ def test_the_existing_pipelines_file_loads_and_shows_no_secret(load, tmp_path):
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.encode("utf-16"),
         "---\n" + CLEAN.replace("\n", "  \n\n").rstrip(),
-        CLEAN.replace("[python, cpp]", "Python, C++").replace("cpp:", "C++:"),
+        CLEAN.replace("[python, cpp]", "Python, C++")
+        .replace("cpp:", "C++:")
+        .replace("host", "Host"),
         CLEAN.replace("listes/", "listes\\").replace("100", '"100"'),
         CLEAN + "curriculum:\n#  count: 9\nrepositories:\n",
     ],
@@ -98,6 +101,8 @@ def test_an_empty_file_gives_the_defaults(load, empty):
         ("pr_collection: {}\nruntime_info: {input: {pr_collection: {}}}", "keep one"),
         ("docker: {}\ncurriculum: {}\ndocker: {}", "line 3: the key 'docker' is given twice"),
         ("docker:\n\tbuild_network: host", "line 2, column 1"),
+        ("docker:\n\tbuild_network: host", "indent with spaces"),
+        ("docker:\n  build_network:\xa0host", "line 2: a non-breaking space"),
         ("docker: host", "docker: expected `key: value` lines"),
         ("# été\n".encode("cp1252"), "save it as UTF-8"),
         ("meta_info: {repos: {../out: {commit_id: " + "a" * 40 + "}}}", "meta_info.repos.../out"),

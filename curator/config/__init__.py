@@ -34,6 +34,11 @@ class DockerConfig(Section):
     build_network: str | None = None
     base_images: dict[Language, str] = Field(default_factory=dict)
 
+    @field_validator("build_network")
+    @classmethod
+    def _spell_builtin_networks(cls, name: str) -> str:
+        return name.lower() if name.lower() in ("host", "bridge", "none", "default") else name
+
 
 class RepositoryConfig(Section):
     """Replaces what `curator create` would work out for one repository."""

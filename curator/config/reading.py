@@ -1,5 +1,6 @@
 """Reads a YAML file, refusing what would load as something other than it looks."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +25,7 @@ def read_yaml(path: Path) -> Any:
         mark = error.problem_mark
         place = f"line {mark.line + 1}, column {mark.column + 1}: " if mark else ""
         cause = ", ".join(filter(None, (error.context, error.problem)))
+        cause += "; indent with spaces, not tabs" * ("'\\t'" in cause)
         raise BadInput(f"{path}: {place}not valid YAML: {cause}") from None
     except yaml.reader.ReaderError as error:
         cause = f"{error.reason} at byte {error.position}; save it as UTF-8"
@@ -35,7 +37,7 @@ def read_yaml(path: Path) -> Any:
 
 
 def _check(root: yaml.Node, path: Path) -> None:
-    """Refuses a key given twice, and aliases that multiply."""
+    """Refuses a key given twice, a space pasted from a web page, and aliases that multiply."""
     pending = [root]
     count = 1
     while pending:
@@ -44,6 +46,9 @@ def _check(root: yaml.Node, path: Path) -> None:
         if isinstance(node, yaml.MappingNode):
             _refuse_repeats([key for key, _ in node.value], path)
             children = [part for pair in node.value for part in pair]
+        elif isinstance(node, yaml.ScalarNode) and re.search("(^|:)\xa0", node.value):
+            line = node.start_mark.line + 1
+            raise BadInput(f"{path}: line {line}: a non-breaking space; type an ordinary one")
         count += len(children)
         if count > MOST_VALUES:
             raise BadInput(f"{path}: holds over {MOST_VALUES:,} values once aliases are expanded")
