@@ -46,7 +46,9 @@ def _collect_one(
         packed = agent.run(packing, user="root")
         if packed.exit_code in (0, 1):
             with agent.archive(PACKED) as outer:
-                inner = outer and outer.extractfile(outer.getmembers()[0])
+                inner = outer.extractfile(outer.getmembers()[0]) if outer else None
+                if inner is None:
+                    raise CouldNotRun(f"could not pack the artifact {path}")
                 with tarfile.open(fileobj=inner, mode="r:") as archive:
                     _copy_folder(archive, path, bundle, strict=True)
             return [emptying(str(path))]

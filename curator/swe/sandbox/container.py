@@ -99,6 +99,8 @@ class Container:
         removal.start()
 
     def _create(self, sysctls: dict[str, str]) -> None:
+        from docker.types import LogConfig
+
         limits = self._limits
         host = self._api.create_host_config(
             auto_remove=True,
@@ -107,7 +109,7 @@ class Container:
             mem_limit=limits.memory_mb * MEBIBYTE if limits.memory_mb else None,
             pids_limit=MAX_PROCESSES,
             sysctls=sysctls,
-            log_config={"type": "none"},
+            log_config=LogConfig(type="none"),
         )
         self._api.create_container(
             self._image,
@@ -158,7 +160,7 @@ class Container:
                 user="" if user is None else str(user),
                 environment=dict(env or {}),
                 workdir=workdir or self._workdir,
-            )
+            )["Id"]
             stream = self._api.exec_start(execution, stream=True)
             text, stopped = follow(stream, timeout, lambda: self._size(log_file) if log_file else 0)
             code = None if stopped else self._api.exec_inspect(execution)["ExitCode"]

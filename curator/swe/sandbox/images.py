@@ -59,7 +59,7 @@ def inspect_image(name: str) -> dict[str, Any] | None:
 
     with engine_errors(f"look for the image {name}"):
         try:
-            return dict(engine().inspect_image(name))
+            return dict(engine().inspect_image(name))  # type: ignore[no-untyped-call]
         except NotFound:
             return None
 
