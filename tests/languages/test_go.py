@@ -146,3 +146,9 @@ def test_row_22_a_test_that_never_ends_has_failed(tmp_path):
     results = worst_of_each(go.read(job_in(tmp_path, reports={"0.json": report})))
     statuses = {test: result.status for test, result in results.items()}
     assert statuses == {"m::A": "passed", "m::B": "skipped", "m::C": "failed"}
+
+
+def test_a_compile_error_reaches_the_log(tmp_path, capsys):
+    event = {"Action": "build-output", "Output": "a_test.go:3: undefined: Clamp\n"}
+    assert not list(go.read(job_in(tmp_path, reports={"0.json": json.dumps(event)})))
+    assert capsys.readouterr().out == event["Output"]

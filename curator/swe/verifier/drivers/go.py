@@ -3,6 +3,7 @@
 import json
 import posixpath
 import re
+import sys
 from collections.abc import Iterator
 
 from ..job import Job
@@ -51,6 +52,7 @@ def read(job: Job) -> Iterator[Result]:
     for report in job.report_files("*.json"):
         running = set()
         for event in (json.loads(line) for line in report.splitlines() if line.startswith(b"{")):
+            show(event.get("Output", ""))
             if "Test" not in event:
                 continue
             test = f"{event.get('Package')}::{event['Test']}"
@@ -60,3 +62,9 @@ def read(job: Job) -> Iterator[Result]:
                 running.discard(test)
                 yield Result(test, STATUS[event["Action"]], event.get("Elapsed", 0.0))
         yield from (Result(test, FAILED) for test in running)
+
+
+def show(output: str) -> None:
+    """With -json, compile errors and failure messages are in the report, and not in the log."""
+    if not output.lstrip().startswith(("=== ", "--- PASS")):
+        sys.stdout.write(output.encode("ascii", "backslashreplace").decode())
