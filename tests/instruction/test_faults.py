@@ -99,3 +99,10 @@ def test_a_damaged_task_is_an_error_and_not_a_pass(tmp_path, path, cause):
     write(task(tmp_path), {path: "--- a/x\n+++ b/x\n@@ -1,9 +1,9 @@\n-a\n"})
     with pytest.raises(BadInput, match=f"{path}: {cause}"):
         kinds(tmp_path, PROBLEM)
+
+
+def test_a_public_interface_may_be_asked_for_though_no_test_uses_it(tmp_path):
+    added = "type Build struct {\n\tPostCmd []string\n}\nfunc runHooks() {}\n"
+    task(tmp_path, {"a.go": "package a\n"}, {"a.go": f"package a\n{added}"}, {"a_test.go": "//\n"})
+    assert kinds(tmp_path, f"## Issue 1\n{PROBLEM} Offer `PostCmd []string`.") == set()
+    assert kinds(tmp_path, f"{PROBLEM} Write `runHooks`.") == {"leak"}

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from curator.swe.instruction.brief import Needs
+from curator.swe.instruction.declarations import Declaration
 from curator.swe.instruction.evidence import Evidence
 
 _TOKEN = re.compile(r"\w+|[<>=!&|+*/:-]+|\S")
@@ -14,6 +15,7 @@ _PLAIN_CASE = re.compile(
     r' [\w. ]+ (\( \w+ \)|([<>=!]+|is|is not) (- )?(\d+|none|true|false|null|nil|" .*")) ',
     re.IGNORECASE,
 )
+_NAME = re.compile(r"[\w@./-]+")
 _SWAP = re.compile(
     r"\b(?:chang|replac|swap|switch)\w*\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?\b(?:to|with|by|for)\b"
     r"[^`.]{0,12}`{1,2}([^`]{1,200})`|\bus(?:e|es|ing)\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?"
@@ -38,6 +40,16 @@ def _is_telling(code: str) -> bool:
     return len(words) >= 2 and len(tokens) >= (3 if has_operator else 6)
 
 
+def _is_offered(each: Declaration, path: str) -> bool:
+    """Whether the language itself marks it as interface, which an instruction may ask for."""
+    if each.local:
+        return False
+    if path.endswith(".go"):
+        return each.name[0].isupper()
+    is_variant = path.endswith(".rs") and each.owner != "" and each.name[0].isupper()
+    return is_variant or bool(re.search(r"\b(pub|public) ", each.signature))
+
+
 class Secrets:
     """The code and the names that only the fix holds."""
 
@@ -52,9 +64,14 @@ class Secrets:
         self._tested = _joined(
             edit.new.code_lines[row] for edit in evidence.tests for row in edit.new_rows
         )
-        self._stated = _joined(
-            [*(name.signature for name in needs.names), *(text.example for text in needs.texts)]
+        offered = (
+            each.signature
+            for edit in evidence.fix
+            for each in edit.new.declarations
+            if each.row in edit.new_rows and _is_offered(each, edit.path)
         )
+        needed = (name.signature for name in needs.names)
+        self._stated = _joined([*needed, *offered, *(text.example for text in needs.texts)])
         announced = _joined([*evidence.changelog, *(name.owner for name in needs.names)])
         public = {*self._stated.split(), *self._tested.split()}
         public |= {word for word in announced.split() if not word.startswith("_")}
@@ -77,7 +94,7 @@ class Secrets:
                 yield f"holds a line of the fix: {line.strip()}"
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)
-            is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code)
+            is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code) or _NAME.fullmatch(span)
             if not is_plain and code in self._added and self._is_secret(code):
                 yield f"holds code that only the fix has: {span}"
         for name in sorted(self._names.intersection(spaced.split())):
@@ -93,7 +110,8 @@ class Secrets:
         return not self._public.issuperset(re.findall(r"(?<![\w*])_[A-Z]?[a-z]\w*[^\W_]\b", text))
 
     def _is_secret(self, code: str) -> bool:
-        if not _is_telling(code) or code in self._stated or code in self._tested:
+        is_setting = re.fullmatch(r' " \w+ " : \w+ ', code)
+        if is_setting or not _is_telling(code) or code in self._stated or code in self._tested:
             return False
         anywhere = r"\s*".join(map(re.escape, code.split())).replace('"', "[\"']")
         return re.search(anywhere, self._evidence.code) is None

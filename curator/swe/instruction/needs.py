@@ -104,8 +104,10 @@ class _Search:
             return (each.name,) if " for " in each.signature else None
         if each.is_constructor or each.is_operator:
             return keywords
-        is_sure = evidence.tree_is_whole or each.kind != "attribute"
-        if is_sure and not evidence.has_name(each.name):
+        is_common = each.kind == "attribute" or (each.owner and re.fullmatch("[a-z]+", each.name))
+        if is_common and not evidence.tree_is_whole:
+            return None  # Code that we cannot see may well have a `run` or a `size` already.
+        if not evidence.has_name(each.name):
             return (each.name, *keywords)
         # The tree has the word already, so the tests may well mean something else by it.
         if not used or each.local or each.kind == "attribute":

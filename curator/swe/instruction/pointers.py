@@ -9,7 +9,7 @@ _URL = (
 )
 _NUMBER = (
     r":(?:pr|pull|issue|gh\w*):`[^`]+`|\{(?:pr|pull|issue|gh\w*)\}`[^`]+`"
-    r"|\b(?:pull[ -]requests?|PRs?|issues?)[ _-]?#? ?\d+\b|\b(?:gh|bpo)-\d+\b"
+    r"|\b(?:(?:pull[ -]requests?|PRs?)[ _-]?#? ?|issues?[ _-]?(?:# ?|\d))\d+\b|\b(?:gh|bpo)-\d+\b"
     r"|\brefs/pull/\d+|\b[\w.-]{1,39}/[\w.-]{1,100}#\d+\b"
 )
 # These two can also be data, such as a colour or a checksum, so they count only outside code.
