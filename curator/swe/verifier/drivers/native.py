@@ -88,9 +88,11 @@ def _cases_beside(job: Job, cases: list[str], source: str) -> Iterator[tuple[str
 def read(job: Job) -> Iterator[Result]:
     for report in job.report_files("*.json"):
         try:
-            yield from _judge(json.loads(report))
+            judged = list(_judge(json.loads(report)))
         except (KeyError, TypeError) as error:
             raise ValueError(f"not a record of a test: {error!r}") from None
+        # Until tests are named, nothing is planted, and these would pass for real failures.
+        yield from (each for each in judged if job.fail_to_pass or MADE_TO_FAIL not in each.id)
     for report in filter(None, job.report_files("*.xml")):
         try:
             cases = list(read_junit(report))
