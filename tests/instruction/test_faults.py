@@ -106,3 +106,11 @@ def test_a_public_interface_may_be_asked_for_though_no_test_uses_it(tmp_path):
     task(tmp_path, {"a.go": "package a\n"}, {"a.go": f"package a\n{added}"}, {"a_test.go": "//\n"})
     assert kinds(tmp_path, f"## Issue 1\n{PROBLEM} Offer `PostCmd []string`.") == set()
     assert kinds(tmp_path, f"{PROBLEM} Write `runHooks`.") == {"leak"}
+
+
+@pytest.mark.parametrize("line", ["if not items:", "raise ValueError('no items')"])
+def test_row_7_a_short_line_or_one_that_another_file_has_too(tmp_path, line):
+    body = "    if not items:\n        raise ValueError('no items')\n"
+    base = {"a.py": "def f(items):\n    pass\n", "b.py": f"def g(items):\n{body}"}
+    task(tmp_path, base, {"a.py": f"def f(items):\n{body}"})
+    assert kinds(tmp_path, f"{PROBLEM}\n\n    {line}\n") == {"leak"}

@@ -40,6 +40,12 @@ def _is_telling(code: str) -> bool:
     return len(words) >= 2 and len(tokens) >= (3 if has_operator else 6)
 
 
+def _statement(line: str) -> str:
+    """A line without its ending, unless only that tells `if not items:` from prose."""
+    bare = _spaced(line.strip().rstrip(";:,{ ").lstrip("} "))
+    return _spaced(line) if re.match(" (if|elif|while) ", bare) and not _is_telling(bare) else bare
+
+
 def _is_offered(each: Declaration, path: str) -> bool:
     """Whether the language itself marks it as interface, which an instruction may ask for."""
     if each.local:
@@ -57,7 +63,8 @@ class Secrets:
         self._evidence = evidence
         added = [edit.new.code_lines[row] for edit in evidence.fix for row in sorted(edit.new_rows)]
         self._added = _joined(added)
-        self._lines = {_spaced(line.strip().rstrip(";:,{ ").lstrip("} ")): line for line in added}
+        self._lines = {_statement(line): line for line in added}
+        self._before = "\n".join(edit.before for edit in evidence.fix)
         kept = {line.strip() for edit in evidence.fix for line in edit.new.code_lines}
         old_lines = (line for edit in evidence.fix for line in edit.old.code_lines)
         self._removed = _joined(line for line in old_lines if line.strip() not in kept)
@@ -90,12 +97,12 @@ class Secrets:
     def found_in(self, text: str) -> Iterator[str]:
         spaced = _spaced(re.sub(r"^[+>]", "", text, flags=re.M))
         for code, line in self._lines.items():
-            if code in spaced and self._is_secret(code):
+            if code in spaced and self._is_secret(code, self._before):
                 yield f"holds a line of the fix: {line.strip()}"
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)
             is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code) or _NAME.fullmatch(span)
-            if not is_plain and code in self._added and self._is_secret(code):
+            if not is_plain and code in self._added and self._is_secret(code, self._evidence.code):
                 yield f"holds code that only the fix has: {span}"
         for name in sorted(self._names.intersection(spaced.split())):
             if not self._evidence.has_name(name):
@@ -109,12 +116,12 @@ class Secrets:
         """Whether a text names private code, which hints at the patch even if it is not new."""
         return not self._public.issuperset(re.findall(r"(?<![\w*])_[A-Z]?[a-z]\w*[^\W_]\b", text))
 
-    def _is_secret(self, code: str) -> bool:
+    def _is_secret(self, code: str, known: str) -> bool:
         is_setting = re.fullmatch(r' " \w+ " : \w+ ', code)
         if is_setting or not _is_telling(code) or code in self._stated or code in self._tested:
             return False
         anywhere = r"\s*".join(map(re.escape, code.split())).replace('"', "[\"']")
-        return re.search(anywhere, self._evidence.code) is None
+        return re.search(anywhere, known) is None
 
     def _is_the_edit(self, old: str, new: str) -> bool:
         """A value or name that the tests check is behaviour, however it is phrased."""
