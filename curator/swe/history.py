@@ -32,7 +32,7 @@ def merged_pull_requests(
         if git_text(clone, "rev-parse", "--show-prefix"):
             root = git_text(clone, "rev-parse", "--show-toplevel")
             raise BadInput(f"{clone}: not a clone itself, but a folder inside {root}")
-        log = git(clone, *_log("%H %ct %P%n%B"), "--date-order", "HEAD", "--")
+        log = git(clone, *_log("%H %ct %P%n%cn%n%B"), "--date-order", "HEAD", "--")
     except GitFailed as error:
         raise BadInput(f"not a git clone with commits: {error}") from None
     owner, name = origin_of(clone)
@@ -66,14 +66,20 @@ def _log(layout: str) -> list[str]:
 
 def _numbered(log: str) -> dict[int, _Commit]:
     commits: dict[int, _Commit] = {}
+    mainline = set(log.split(maxsplit=1)[:1])
     for record in filter(None, log.split("\0")):
-        facts, _, message = record.partition("\n")
+        facts, committer, message = record.split("\n", 2)
         subject, _, body = message.partition("\n")
         commit, seconds, *parents = facts.split()
-        if len(parents) > 1 and (merge := MERGE.match(subject)):
+        merge = MERGE.match(subject) if len(parents) > 1 else None
+        squash = SQUASH.fullmatch(subject[:1000].strip())
+        if commit in mainline:
+            mainline.update(parents[:1] if merge or squash else parents)
+        if merge:
             number = int(merge[1])
             title, _, body = body.strip().partition("\n")
-        elif squash := SQUASH.fullmatch(subject[:1000].strip()):
+        # Inside a pull request's branch, a number that an author typed is an issue's.
+        elif squash and (commit in mainline or len(parents) > 1 or committer.startswith("GitHub")):
             title, number = squash[1], int(squash[2])
         else:
             continue

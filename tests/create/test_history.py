@@ -28,7 +28,7 @@ def test_merges_and_squashes_are_found_newest_first(repo):
 def test_row_39_the_diff_holds_all_of_the_branch_and_nothing_else(repo):
     repo.git("switch", "--quiet", "--create", "branch")
     repo.commit("Fix", {"src/calc/__init__.py": CLAMP_FIX["src/calc/__init__.py"]})
-    repo.commit("Test (#5)", {"tests/test_clamp.py": CLAMP_FIX["tests/test_clamp.py"]})
+    repo.commit("Test an issue (#4)", {"tests/test_clamp.py": CLAMP_FIX["tests/test_clamp.py"]})
     repo.git("switch", "--quiet", "main")
     repo.commit("Meanwhile", {"src/calc/other.py": "x = 1"})
     repo.git("merge", "--quiet", "--no-ff", "--message", "Clamp (#5)", "branch")

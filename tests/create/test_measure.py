@@ -54,6 +54,18 @@ def test_row_20_ids_that_change_are_left_out():
         measured(lambda n: {f"at[{n}]": FAILED}, lambda n: {f"at[{n + 10}]": PASSED})
 
 
+def test_row_20_a_twin_of_an_unstable_test_does_not_cost_the_task():
+    numbers = count()
+
+    def run(named, fixed):
+        tests = ["target", f"at[{next(numbers)}]"]
+        results = {test: Result(test, PASSED if fixed else FAILED) for test in tests}
+        planted = [f"twin of {test}" for test in named.fail_to_pass[:1]]
+        return Run(results | {"twin of target": Result("twin of target", FAILED)}, planted)
+
+    assert measure(run, repeats=2).fail_to_pass == ["target"]
+
+
 @pytest.mark.parametrize("odd_round", range(3))
 def test_row_23_results_that_change_are_left_out(odd_round):
     named = measured(

@@ -5,7 +5,7 @@ import pytest
 from curator.swe.create.change import split_change
 from curator.swe.git import Tree
 from curator.swe.languages.python import LANGUAGE
-from curator.swe.languages.python_project import Project
+from curator.swe.languages.python_project import PYTEST, Project
 from tests.create.repos import CALC, CLAMP_FIX, Repo
 
 BUILD = '[build-system]\nrequires = ["hatchling"]\n'
@@ -36,7 +36,7 @@ SETUPTOOLS = {"setuptools", "wheel"}
         ),
         pytest.param(
             {
-                "pyproject.toml": '[tool.poetry]\npackage-mode=false\n'
+                "pyproject.toml": "[tool.poetry]\npackage-mode=false\n"
                 'dependencies={python="*",a="^1"}\ngroup.dev.dependencies={b="*", ruff="*"}'
             },
             {"a", "b"},
@@ -75,12 +75,17 @@ SETUPTOOLS = {"setuptools", "wheel"}
             {".[x]", "a", "c", *HATCH},
             id="tox",
         ),
+        pytest.param(
+            {"pyproject.toml": BUILD, "requirements.txt": "a\npytest\nsphinx"},
+            {".", "a", "pytest", *HATCH},
+            id="one requirements file for everything",
+        ),
         pytest.param({"pyproject.toml": "[not toml", "tox.ini": "?"}, set(), id="broken files"),
     ],
 )
 def test_requirements(tmp_path, files, expected):
     tree = Tree(Repo(tmp_path / "repo", files).folder, "HEAD")
-    assert set(Project(tree).requirements()) == {"pytest", *expected}
+    assert set(Project(tree).requirements()) == {PYTEST, *expected}
 
 
 @pytest.mark.parametrize(

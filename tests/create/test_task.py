@@ -22,6 +22,7 @@ PYPROJECT = """
     dependencies = [{}]
 
     [tool.setuptools_scm]
+    version_scheme = "no-guess-dev"
 """
 FILES = {
     "pyproject.toml": PYPROJECT.format(""),

@@ -17,8 +17,9 @@ class Outcome(NamedTuple):
     detail: str = ""
 
     def line(self) -> str:
-        """Without the control characters that a repository's own output may hold."""
-        detail = self.detail.strip().partition("\n")[0][:300]
+        """Without a log's tail, and the control characters that a repository's text may hold."""
+        first, _, log = self.detail.strip().partition("\n")
+        detail = "" if log and self.fate == "dropped" else first[:300]
         text = ": ".join(filter(None, (f"{self.fate:8} {self.task_id}", self.reason, detail)))
         return "".join(filter(str.isprintable, text))
 

@@ -15,6 +15,8 @@ from curator.swe.verifier.reports import FAILED, PASSED, Result
 REGRESSION_SECONDS = 2.0
 """Every trial pays for the tests that passed already, so the slowest beyond this are left out."""
 NEVER_SLOW_SECONDS = 0.05
+EXTRA_ROUNDS = 2
+VARYING = "the tests' ids or results vary"
 
 
 @dataclass(frozen=True)
@@ -41,20 +43,23 @@ def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
     named = NamedTests()
     befores: list[Run] = []
     afters: list[Run] = []
-    for _ in range(repeats):
-        after = run(named, True)
-        if not afters:
+    for done in range(1, repeats + EXTRA_ROUNDS + 1):
+        afters.append(after := run(named, True))
+        if done == 1:
             _check_some_pass(after)
-        elif not after.planted or any(after.status(test) != FAILED for test in after.planted):
-            raise Dropped("a planted test did not fail", tail(after.log))
-        afters.append(after)
         befores.append(run(named, False))
         fail_to_pass, pass_to_pass = _steady(befores, afters)
         if not fail_to_pass:
             raise _nothing_to_fix(befores, afters)
-        skip = named.skip if len(afters) > 1 else _slowest(after, pass_to_pass)
+        # Tests are planted beside the targets, so the last round has to have had the final ones.
+        settled = fail_to_pass == named.fail_to_pass
+        if settled and {after.status(test) for test in after.planted} != {FAILED}:
+            raise Dropped("a planted test did not fail", tail(after.log))
+        skip = _slowest(after, pass_to_pass) if done == 1 else named.skip
         named = NamedTests(fail_to_pass, pass_to_pass, skip)
-    return named
+        if settled and done >= repeats:
+            return named
+    raise Dropped(VARYING, "each repeat lost another target")
 
 
 def _check_some_pass(after: Run) -> None:
@@ -78,7 +83,7 @@ def _steady(befores: list[Run], afters: list[Run]) -> tuple[list[str], list[str]
 def _nothing_to_fix(befores: list[Run], afters: list[Run]) -> Dropped:
     if len(afters) > 1:
         varying = _steady(befores[:1], afters[:1])[0]
-        return Dropped("the tests' ids or results vary", ", ".join(varying[:5]))
+        return Dropped(VARYING, ", ".join(varying[:5]))
     if failing := [test for test in afters[0].results if afters[0].status(test) == FAILED]:
         return Dropped("the failing tests fail with the fix too", ", ".join(failing[:5]))
     return Dropped("the tests pass without the fix")

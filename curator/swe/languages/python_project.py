@@ -33,6 +33,8 @@ PLUGIN_OPTIONS = {
     r"--benchmark": "pytest-benchmark",
     r"--asyncio-mode": "pytest-asyncio",
 }
+PYTEST = "pytest>=6.2.5"
+"""Older ones do not run on Python 3.10, so a project's pin of one has to give way."""
 SETTINGS = ("pyproject.toml", "setup.cfg", "setup.py", "tox.ini", "pytest.ini", "Pipfile")
 
 
@@ -67,6 +69,8 @@ class Project:
         extras, wanted = self._wanted(FOR_TESTS)
         if not extras and "pytest" not in map(name_of, wanted):
             developer_extras, more = self._wanted(FOR_DEVELOPERS)
+            if "pytest" in map(name_of, self._listed(None)):
+                more += self._listed(None)
             wanted += more + [each for extra in developer_extras for each in self._extras[extra]]
         extras += re.findall(r"[\w.-]+", _unconditional(self._ini("tox.ini", "testenv", "extras")))
         if "setup.py" in self.files and not self._extras:
@@ -74,7 +78,7 @@ class Project:
         wanted += self._lines(_unconditional(self._ini("tox.ini", "testenv", "deps")))
         wanted += self._setup("tests_require")
         wanted = [each for each in wanted if not TOOLS.fullmatch(name_of(each))]
-        wanted += ["pytest", *self._plugins()]
+        wanted += [PYTEST, *self._plugins()]
         if self.is_package:
             wanted += self._build_requirements()
         else:
