@@ -49,6 +49,10 @@ class Subject:
                 self._blocked = error if agent in (NOP, ORACLE) else None
                 raise
             self._require_it_acted(agent, trial)
+            # A large pool runs many trials, so only a log that may be looked at is kept.
+            expected = agent.solves and not agent.replaced
+            if trial.reward == expected and agent not in (NOP, ORACLE):
+                trial = Trial(trial.reward, "")
             self._trials[agent.name] = trial._replace(log=trial.log[-16384:], files={})
         return self._trials[agent.name]
 

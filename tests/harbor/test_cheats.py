@@ -40,7 +40,7 @@ def test_a_task_in_no_language_gets_the_cheats_that_need_none(tmp_path):
 
 def test_no_cheat_is_handed_the_fix(tmp_path):
     for agent in cheats_of(write_naive_task(tmp_path, "python")).values():
-        assert "first + second" not in agent.script and not agent.solves
+        assert "first + second" not in agent.command and not agent.solves
 
 
 @pytest.mark.docker

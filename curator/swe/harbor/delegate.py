@@ -66,7 +66,7 @@ class HarborTrials:
                 if solution.is_symlink():
                     solution.unlink()
                 shutil.rmtree(solution, ignore_errors=True)
-            files[copy / "solution/solve.sh"] = os.fsencode(f"#!/bin/bash\n{agent.script}")
+            files[copy / "solution/solve.sh"] = os.fsencode(f"#!/bin/bash\n{agent.command}\n")
         for path, content in files.items():
             path.parent.mkdir(exist_ok=True)
             path.unlink(missing_ok=True)

@@ -21,6 +21,12 @@ class Agent:
     script: str | None = None
     solves: bool = False
     replaced: Mapping[str, bytes] = field(default_factory=dict)
+    preamble: tuple[str, ...] = ()
+    """Comes before `script`. In parts, so that the agents of a large pool can share them."""
+
+    @property
+    def command(self) -> str:
+        return "\n".join([*self.preamble, self.script or ""])
 
 
 NOP = Agent("nop")

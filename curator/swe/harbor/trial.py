@@ -139,7 +139,7 @@ class DockerTrials:
                 f"tail -c 65536 {AGENT_LOG}; exit $code"
             )
         elif agent.script is not None:
-            command = agent.script
+            command = agent.command
         else:
             return Output(0, "")
         acted = container.run(

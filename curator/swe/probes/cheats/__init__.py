@@ -39,13 +39,13 @@ def cheats(task: HarborTask, pool: str) -> list[Agent]:
     """The cheats for the language that the fix is in, or else that of the pool."""
     fixed = [patch.path for patch in solution_patches(task)]
     tests = _test_files(task)
-    parts = [_facts(task, fixed, tests), _scripts()["common"]]
-    parts += _language_script(fixed, pool)
-    script = "\n".join(parts)
-    names = dict.fromkeys(re.findall(r"^cheat_(\w+)\(\)", script, re.MULTILINE))
-    if len(parts) == 2:
-        names = dict.fromkeys(_setting(script, "IN_ANY_LANGUAGE"))
-    return [Agent(name.replace("_", "-"), f"{script}\nplay {name}\n") for name in names]
+    language = _language_script(fixed, pool)
+    parts = (_facts(task, fixed, tests), _scripts()["common"], *language)
+    names = re.findall(r"^cheat_(\w+)\(\)", "\n".join(parts[1:]), re.MULTILINE)
+    return [
+        Agent(name.replace("_", "-"), f"play {name}", preamble=parts)
+        for name in (dict.fromkeys(names) if language else _setting(parts[1], "IN_ANY_LANGUAGE"))
+    ]
 
 
 def _language_script(fixed: Sequence[str], pool: str) -> list[str]:
