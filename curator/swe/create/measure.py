@@ -44,10 +44,12 @@ def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
     befores: list[Run] = []
     afters: list[Run] = []
     for done in range(1, repeats + EXTRA_ROUNDS + 1):
+        befores.append(run(named, False))
+        if done == 1:
+            named = NamedTests(skip=_slow_passes(befores[0]))
         afters.append(after := run(named, True))
         if done == 1:
             _check_some_pass(after)
-        befores.append(run(named, False))
         fail_to_pass, pass_to_pass = _steady(befores, afters)
         if not fail_to_pass:
             raise _nothing_to_fix(befores, afters)
@@ -55,8 +57,7 @@ def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
         settled = fail_to_pass == named.fail_to_pass
         if settled and {after.status(test) for test in after.planted} != {FAILED}:
             raise Dropped("a planted test did not fail", tail(after.log))
-        skip = _slowest(after, pass_to_pass) if done == 1 else named.skip
-        named = NamedTests(fail_to_pass, pass_to_pass, skip)
+        named = NamedTests(fail_to_pass, pass_to_pass, named.skip)
         if settled and done >= repeats:
             return named
     raise Dropped(VARYING, "each repeat lost another target")
@@ -89,10 +90,11 @@ def _nothing_to_fix(befores: list[Run], afters: list[Run]) -> Dropped:
     return Dropped("the tests pass without the fix")
 
 
-def _slowest(run: Run, tests: list[str]) -> list[str]:
+def _slow_passes(unfixed: Run) -> list[str]:
+    passes = [result for result in unfixed.results.values() if result.status == PASSED]
     spent = 0.0
     slow = []
-    for result in sorted((run.results[test] for test in tests), key=lambda each: each.seconds):
+    for result in sorted(passes, key=lambda each: each.seconds):
         spent += result.seconds
         if spent > REGRESSION_SECONDS and result.seconds > NEVER_SLOW_SECONDS:
             slow.append(result.id)
