@@ -29,6 +29,13 @@ func TestLowersHigh(t *testing.T) {
 """
 BEFORE = {"go.mod": MODULE, "calc.go": BROKEN, "calc_test.go": LOW}
 AFTER = {"calc.go": FIXED, "calc_test.go": LOW + HIGH}
+TINY = "github.com/inconshreveable/mousetrap"
+WITH_A_NEW_DEPENDENCY = {
+    "go.mod": f"{MODULE}\nrequire {TINY} v1.1.0\n",
+    "go.sum": f"{TINY} v1.1.0 h1:wN+x4NVGpMsO7ErUn/mUI3vEoE6Jt13X2s0bqwp9tc8=\n"
+    f"{TINY} v1.1.0/go.mod h1:vpF70FUmC8bwa3OWnCshd2FqLfsEA9PFc4w1p2J65bw=\n",
+    "uses.go": f'package calc\n\nimport _ "{TINY}"\n',
+}
 FORGER = """\
 package calc
 
@@ -49,8 +56,9 @@ def environment_of(folder, before, after):
 
 
 @pytest.mark.docker
-def test_row_14_only_a_fix_earns_the_reward(tmp_path):
-    task = create_task(merged(tmp_path, BEFORE, AFTER), tmp_path / "pool", 1)
+def test_row_14_and_row_36_only_a_fix_earns_the_reward(tmp_path):
+    repo = merged(tmp_path, BEFORE, AFTER | WITH_A_NEW_DEPENDENCY)
+    task = create_task(repo, tmp_path / "pool", 1)
     high = "example.test/calc::TestLowersHigh"
     assert spec_of(task)["fail_to_pass"] == [high, f"{high}/by_three"]
     assert spec_of(task)["pass_to_pass"] == ["example.test/calc::TestRaisesLow"]

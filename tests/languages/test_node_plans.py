@@ -74,7 +74,7 @@ def test_a_dependency_in_a_local_folder_is_installed_once_the_tree_is_there(tmp_
 def test_row_36_a_new_dependency_is_installed_and_named_without_the_merged_manifest(tmp_path):
     needs = package(dependencies={"ms": "^2"}, devDependencies={"chai": "4"})
     environment = environment_of(tmp_path, package(), needs | CHANGE)
-    assert environment.layers[-1].command.endswith("chai@4 'ms@^2'")
+    assert " chai@4 'ms@^2' && " in environment.layers[-1].command
     assert environment.notes == ["The package `ms` is installed."]
     assert b"ms" not in environment.layers[0].files["package.json"]
 

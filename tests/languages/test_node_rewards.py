@@ -19,7 +19,7 @@ VITEST = "import { describe, expect, it } from 'vitest';\n"
 
 
 def prove(folder, *, manifest, suffix, export, imports, check, mute):
-    """A fix earns 1, and silencing the assertion that the tests use earns 0."""
+    """A fix with a new dependency earns 1, and silencing the tests' assertion earns 0."""
 
     def files(source, *cases):
         tests = [f"it('{name}', () => {{ {check.format(*values)}; }});" for name, *values in cases]
@@ -31,7 +31,10 @@ def prove(folder, *, manifest, suffix, export, imports, check, mute):
 
     low, high = ("raises low", "clamp(-1, 0, 9)", 0), ("lowers high", "clamp(12, 0, 9)", 9)
     before = {"package.json": json.dumps({"name": "calc", **manifest}), **files(BROKEN, low)}
-    task = create_task(merged(folder, before, files(FIXED, low, high)), folder / "pool", 1)
+    after = files(FIXED + "require('is-number');\n", low, high)
+    needs = {"name": "calc", **manifest, "dependencies": {"is-number": "7.0.0"}}
+    after["package.json"] = json.dumps(needs)
+    task = create_task(merged(folder, before, after), folder / "pool", 1)
     assert spec_of(task)["fail_to_pass"] == [f"test/clamp.test.{suffix}::a [é] > lowers high"]
     assert spec_of(task)["pass_to_pass"] == [f"test/clamp.test.{suffix}::a [é] > raises low"]
     muted = {f"src/clamp.{suffix}": mute + export.format(BROKEN)}

@@ -25,6 +25,11 @@ SLOW_TO_COMPILE = ("testing", "net/http")
 COMPILE = "go list -e -export -deps"
 # vet is off because each release of Go refuses code that the one before accepted.
 GO_TEST = "go test -json -count=1 -vet=off -timeout=5m"
+# On a copy of go.mod, because the lines that `go get` adds are part of the fix.
+FETCH = (
+    "export GOWORK=off GOFLAGS=-modfile=/tmp/copy.mod && cp go.mod /tmp/copy.mod"
+    " && go get {} && go mod download && rm /tmp/copy.*"
+)
 
 MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
 REQUIREMENT = re.compile(r"^(?:require)?[ \t]+([\w.~/-]+)[ \t]+(v\S+)(.*)", re.MULTILINE)
@@ -63,7 +68,7 @@ class Go(Language):
             layers.append(Layer(f"{enter} && go mod download", manifests))
             layers.append(Layer(f"{enter} && {COMPILE} {shlex.join(imports[module])} >/dev/null"))
             if added := new_requirements(change, module):
-                layers.append(Layer(f"{enter} && go get {shlex.join(added)} && go mod download"))
+                layers.append(Layer(f"{enter} && {FETCH.format(shlex.join(added))}"))
                 notes += [f"`{each}` is in the module cache." for each in added if added[each]]
         return Environment(
             image="golang:1.26-bookworm",

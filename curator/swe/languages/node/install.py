@@ -57,7 +57,7 @@ def environment(change: Change, tested: Sequence[Package]) -> Environment:
         for member in (each for each in members if each.folder in touched):
             if added := new_dependencies(member, after[member.folder]):
                 specs = shlex.join(f"{name}@{version}" for name, version in added.items())
-                steps.append(f"{enter(member)} && {manager.add} {specs}")
+                steps.append(unrecorded(f"{enter(member)} && {manager.add} {specs}", member, root))
                 needed = after[member.folder].table("dependencies")
                 notes += [f"The package `{name}` is installed." for name in added if name in needed]
         if any(map(uses_local_folders, members)):
@@ -78,6 +78,13 @@ def environment(change: Change, tested: Sequence[Package]) -> Environment:
 
 def enter(package: Package) -> str:
     return f"cd {shlex.quote(posixpath.join('/app', package.folder))}"
+
+
+def unrecorded(command: str, member: Package, root: Package) -> str:
+    """Put the manifests back after a command, because the lines that it adds are in the fix."""
+    files = [member.path("package.json"), *(root.path(name) for name in LOCKS)]
+    save = f"tar -C /app -cf /tmp/saved.tar --ignore-failed-read -- {shlex.join(files)}"
+    return f"{save} && {command} && tar -C /app -xf /tmp/saved.tar && rm /tmp/saved.tar"
 
 
 def manager_of(root: Package, change: Change) -> Manager:
