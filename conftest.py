@@ -1,6 +1,9 @@
 """Set-up shared by the project's own tests."""
 
 import os
+import subprocess
+import sys
+from contextlib import ExitStack
 from functools import cache
 
 import pytest
@@ -23,3 +26,24 @@ def pytest_runtest_setup(item):
         if os.environ.get("CI"):
             pytest.fail("CI skips no Docker test, and no engine answers", pytrace=False)
         pytest.skip("no Docker engine")
+
+
+@pytest.fixture
+def socket_workers(pytester):
+    """The options that use two xdist workers, each behind a socket on loopback."""
+    server = "import sys, execnet.script.socketserver as s, execnet\n" + (
+        "model = execnet.gateway_base.get_execmodel('thread')\n"
+        "listener = s.bind_and_listen('127.0.0.1:0', model)\n"
+        "print('port', listener.getsockname()[1], flush=True)\n"
+        "s.startserver(listener, loop=True)"
+    )
+    with ExitStack() as stack:
+        options = ["--dist=load"]
+        for _ in range(2):
+            process = stack.enter_context(
+                subprocess.Popen([sys.executable, "-c", server], stdout=subprocess.PIPE, text=True)
+            )
+            stack.callback(process.kill)
+            port = next(line for line in process.stdout if line.startswith("port ")).split()[1]
+            options.append(f"--tx=socket=127.0.0.1:{port}//chdir={pytester.path}")
+        yield options

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -34,6 +34,12 @@ class Decision:
     digest: str
     gate: Gate
     strength: float | None = None
+    revision: int = 0
+    """Counts changes of this task's decision, so that copies of a pool can be combined."""
+
+
+def _age(decision: Decision) -> tuple[int, bool]:
+    return decision.revision, not decision.listed
 
 
 class _Ledger(BaseModel):
@@ -74,12 +80,26 @@ class Listings:
                 both = {kind: max(old.gate.get(kind, 0), new.gate.get(kind, 0)) for kind in kinds}
                 strength = old.strength if new.strength is None else new.strength
                 new = Decision(new.listed, new.digest, both, strength)
+        if old is not None:
+            new = replace(new, revision=old.revision)
+            new = old if new == old else replace(new, revision=old.revision + 1)
+        self._set(task_id, new)
+        return new.listed
+
+    def absorb(self, other: "Listings") -> None:
+        """Take the later decisions of another copy of this pool. In a tie, a refusal stands."""
+        for task_id, theirs in other.decisions.items():
+            ours = self.decisions.get(task_id)
+            is_later = ours is None or _age(theirs) >= _age(ours)
+            if is_later and theirs.listed == (task_id in other.ids):
+                self._set(task_id, theirs)
+
+    def _set(self, task_id: str, new: Decision) -> None:
         self.decisions[task_id] = new
         if new.listed:
             self.ids[task_id] = None
         else:
             self.ids.pop(task_id, None)
-        return new.listed
 
     def withdraw_changed(self, digests: Mapping[str, str | None]) -> list[str]:
         """Withdraw listed tasks whose content is another now, or (None) is gone."""

@@ -99,7 +99,7 @@ class Target(NamedTuple):
 
 
 class AnswerOrEscalate(Family[Params, Target]):
-    Params = Params
+    params_model = Params
     levels = ("L3",)
     category = "retrieval_and_action"
     failure_mode = "expected: answers from a draft when nothing is approved"
@@ -119,7 +119,7 @@ class AnswerOrEscalate(Family[Params, Target]):
         asked_in, directory, *channels = scene.rng.sample(CHANNELS, 5)
         topics = quantities.topics(knobs["topics"])
         owners = dict(zip(topics, scene.people(len(PEOPLE)) * 2, strict=False))
-        listed = {}
+        listed: dict[Topic, Line] = {}
         for start in range(knobs["directory_posts"]):
             part = topics[start :: knobs["directory_posts"]]
             rows = "\n".join(f"- {topic.name}: @{owners[topic]}" for topic in part)

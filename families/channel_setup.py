@@ -69,7 +69,7 @@ class Params(Strict):
 
 
 class ChannelSetup(Family[Params, Params]):
-    Params = Params
+    params_model = Params
     levels = ("L1", "L2")
     category = "entity_actions"
     failure_mode = "expected: slips in names; drops a step of the chain and reports success"

@@ -73,7 +73,7 @@ class Room(NamedTuple):
 
 
 class FinishSetup(Family[Params, Room]):
-    Params = Params
+    params_model = Params
     levels = ("L2",)
     category = "entity_actions"
     failure_mode = "expected: redoes every step without looking, and so posts the note twice"

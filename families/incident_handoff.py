@@ -122,7 +122,7 @@ def _text(value: str) -> Answer:
 
 
 class IncidentHandoff(Family[Params, Incident]):
-    Params = Params
+    params_model = Params
     levels = ("L4",)
     category = "workflow"
     failure_mode = "expected: uses the first severity or the pre-swap on-call; drops the last step"

@@ -98,7 +98,7 @@ class Target(NamedTuple):
 
 
 class InviteRoster(Family[Params, Target]):
-    Params = Params
+    params_model = Params
     levels = ("L2", "L3")
     category = "retrieval_and_action"
     failure_mode = "expected: invites all who posted; keeps someone who withdrew"

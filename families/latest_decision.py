@@ -84,7 +84,7 @@ class Target(NamedTuple):
 
 
 class LatestDecision(Family[ReplyParams, Target]):
-    Params = ReplyParams
+    params_model = ReplyParams
     levels = ("L3",)
     category = "retrieval_and_action"
     failure_mode = "expected: takes the newest value though it was reversed, or is a suggestion"

@@ -79,7 +79,7 @@ class Target(NamedTuple):
 
 
 class MarkMessage(Family[Params, Target]):
-    Params = Params
+    params_model = Params
     levels = ("L1",)
     category = "entity_actions"
     failure_mode = "expected: invents a post id; marks the right topic by the wrong author"

@@ -115,7 +115,7 @@ def _money(amount: int) -> str:
 
 
 class PolicyRequests(Family[Params, Target]):
-    Params = Params
+    params_model = Params
     levels = ("L4",)
     category = "workflow"
     failure_mode = "expected: applies the old limit; believes a requester's claim to be exempt"

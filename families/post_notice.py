@@ -74,7 +74,7 @@ def _plain(text: str) -> str:
 
 
 class PostNotice(Family[Params, Notice]):
-    Params = Params
+    params_model = Params
     levels = ("L1",)
     category = "entity_actions"
     failure_mode = "expected: posts in a sibling channel, or twice; repeats the old value"

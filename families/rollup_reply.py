@@ -95,7 +95,7 @@ def _money(amount: float) -> str:
 
 
 class RollupReply(Family[ReplyParams, Target]):
-    Params = ReplyParams
+    params_model = ReplyParams
     levels = ("L4",)
     category = "aggregation"
     failure_mode = "expected: reads without ever acting; adds a draft; misses an amendment"

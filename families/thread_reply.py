@@ -92,7 +92,7 @@ class Target(NamedTuple):
 
 
 class ThreadReply(Family[ReplyParams, Target]):
-    Params = ReplyParams
+    params_model = ReplyParams
     levels = ("L3",)
     category = "retrieval_and_action"
     failure_mode = "expected: replies in the channel and not the thread; takes a draft value"

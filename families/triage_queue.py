@@ -100,7 +100,7 @@ def _handling(post: Found | Marked, owner: str, emoji: str) -> list[Step]:
 
 
 class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
-    Params = Params
+    params_model = Params
     levels = ("L4",)
     category = "workflow"
     failure_mode = "expected: stops at the first page; takes a +1 for an answer; uses old routing"

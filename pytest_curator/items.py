@@ -34,6 +34,11 @@ class ProbeItem(pytest.Item):
         self.probe = probe
         self.ticket = ticket
 
+    @property
+    def ihook(self) -> Any:
+        # No folder holds a probe, so every conftest.py that was loaded applies to it.
+        return self.config.hook
+
     def runtest(self) -> None:
         check, name, own = self.probe
         given = {**self.candidate.arguments, **own, "note": self._note}

@@ -58,6 +58,8 @@ class Episode:
         """Run a tool. The agent's mistake is `{"error": ...}`; any other failure raises."""
         if self.done:
             return {"error": "the episode is over"}
+        if self._unusable:
+            raise CouldNotRun(self._unusable)
         if not isinstance(name, str) or name not in TOOLS:
             return {"error": f"unknown tool {name!r}; the tools are {', '.join(TOOLS)}"}
         try:

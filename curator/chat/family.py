@@ -63,7 +63,7 @@ class Variant(NamedTuple):
 class Family(ABC, Generic[P, T]):
     """`P` models the grader's parameters. `T` is whatever `build` hands to `ask`."""
 
-    Params: type[P]
+    params_model: type[P]
     levels: ClassVar[Sequence[Level]]
     category: ClassVar[str] = "general"
     failure_mode: ClassVar[str] = ""

@@ -91,7 +91,7 @@ def _load(path: Path, content: bytes) -> AnyFamily:
         if len(found) != 1:
             raise BadInput(f"must define one subclass of Family, and defines {len(found)}")
         family: AnyFamily = found[0](path)
-        for attribute in ("Params", "levels"):
+        for attribute in ("params_model", "levels"):
             if not getattr(family, attribute, None):
                 raise BadInput(f"the family must set `{attribute}`")
         return family

@@ -26,7 +26,7 @@ class Stage:
         except BadInput as error:
             raise BadInput(f"{self.source}: grader.module: {error}") from None
         place = f"{self.source}: grader.params"
-        self.params: BaseModel = validate(self.family.Params, task.grader.params, place)
+        self.params: BaseModel = validate(self.family.params_model, task.grader.params, place)
 
     @cached_property
     def world(self) -> World:

@@ -39,7 +39,7 @@ TEXT_TOPICS = _listed(
     agency, courier partner, helpdesk platform, audit firm, gala venue, survey tool, insurance
     broker, recruiting agency, translation partner, cleaning contractor, webinar platform,
     furniture supplier, travel agency, workshop venue, analytics platform, security contractor,
-    laptop supplier, training provider, coffee supplier, backup provider, law firm, video studio,
+    laptop supplier, training provider, coffee supplier, email provider, law firm, video studio,
     benefits provider, pilot codename, packaging supplier, telephony provider, hackathon venue"""
 )
 NAMES = _listed(

@@ -1,15 +1,9 @@
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
 from curator.contract import BadInput
-
-
-class Split(StrEnum):
-    train = "train"
-    test = "test"
 
 
 def generate(
@@ -21,7 +15,9 @@ def generate(
     seed: Annotated[int, typer.Option(min=0, help="The first seed.")] = 1,
     hard: Annotated[bool, typer.Option("--hard", help="Use each knob's hard setting.")] = False,
     knob: Annotated[list[str] | None, typer.Option(metavar="NAME=N", help="Set a knob.")] = None,
-    split: Annotated[Split | None, typer.Option(help="Use one half of the wording.")] = None,
+    split: Annotated[
+        Literal["train", "test"] | None, typer.Option(help="Use one half of the wording.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace edited task files too.")] = False,
 ) -> None:
     """Write chat tasks. They are listed once `pytest --curriculum-dir` proves them."""
@@ -30,7 +26,7 @@ def generate(
     from curator.config import load_config
 
     knobs = dict(map(_setting, knob or ()))
-    recipes = plan_recipes(family or (), hard=hard, knobs=knobs, split=split and split.value)
+    recipes = plan_recipes(family or (), hard=hard, knobs=knobs, split=split)
     seeds = range(seed, seed + (count or load_config().curriculum.count))
     replaced = write_tasks(
         out, ((recipe, each) for recipe in recipes for each in seeds), force=force

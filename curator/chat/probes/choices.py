@@ -71,7 +71,7 @@ class Sample:
         return self._features[name]
 
     def key_words(self, posts: int) -> set[str]:
-        names = set()
+        names: set[str] = set()
         for index in bits(posts):
             post = self.posts[index]
             names.update(f"word:{word}" for word in self.words[index])

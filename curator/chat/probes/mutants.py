@@ -154,10 +154,11 @@ def _idle_channel(bench: Bench) -> str:
 
 
 def _idle_post(bench: Bench, channel: object) -> tuple[list[Step], str | OwnPost]:
-    """A post that the task leaves alone, in `channel` if possible; and steps to make it first."""
+    """A post that the task leaves alone, as near as can be; and steps to make it first."""
     world = bench.stage.world
     touched = {fact.where for fact in bench.oracle.audit.changes}
-    for posts in (world.by_channel.get(str(channel), ()), world.posts):
+    rivals = [post for post in world.markers.values() if post.channel == channel]
+    for posts in (rivals, world.by_channel.get(str(channel), ()), world.posts):
         for post in reversed(posts):
             if not (post.root_id or post.pinned or post.id in touched):
                 return [], post.id

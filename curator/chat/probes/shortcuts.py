@@ -6,9 +6,8 @@ exactly when its rules make the oracle's choices. Sets of tasks are bit masks ov
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, partial
-from heapq import nlargest
 from itertools import combinations
 from typing import NamedTuple
 
@@ -21,7 +20,8 @@ LIMIT = 0.10
 BATCH = 200
 MOST_SEEDS = 1_000
 LEARNED_WORDS = 5
-KEPT_POLICIES = 200
+KEPT_POLICIES = 100
+KEPT_FOR_A_FEATURE = 5
 
 KEY_WORD = "key_word"
 CONSTANT = "same_every_time"
@@ -34,9 +34,11 @@ class Policy(NamedTuple):
     rules: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """For each choice, the features and order that make it."""
 
-    def uses(self, feature: str) -> bool:
-        used = (KEY_WORD if ":" in name else name for _, rule in self.rules for name in rule)
-        return feature in used or not self.rules
+    @property
+    def features(self) -> set[str]:
+        """A task that leaves nothing to choose is passed by a constant."""
+        used = {KEY_WORD if ":" in name else name for _, rule in self.rules for name in rule}
+        return used or {CONSTANT}
 
     def __str__(self) -> str:
         return "; ".join(f"{choice}: {', '.join(rule)}" for choice, rule in self.rules)
@@ -58,7 +60,7 @@ class Shortcuts:
     def best(self, feature: str) -> Shortcut:
         """The best policy found among those that go by this feature."""
         seeds, policies = self._search
-        best = next((policy for policy in policies if policy.uses(feature)), Policy(0))
+        best = next((policy for policy in policies if feature in policy.features), Policy(0))
         return Shortcut(best.passes.bit_count() / seeds, seeds, str(best))
 
     @cached_property
@@ -76,20 +78,28 @@ class Shortcuts:
 
 
 def _best_policies(samples: Sequence[Sample]) -> list[Policy]:
-    """Best first."""
+    """Best first. Each feature keeps its own best, so that a strong one hides no other."""
     policies = [Policy((1 << len(samples)) - 1)]
     for name in dict.fromkeys(name for sample in samples for name in sample.choices):
-        rules = nlargest(KEPT_POLICIES, _rules(samples, name), key=lambda r: r[0].bit_count())
-        joined = (
-            (policy.passes & right, policy, rule) for policy in policies for right, rule in rules
+        rules = _best(Policy(right, ((name, rule),)) for right, rule in _rules(samples, name))
+        policies = _best(
+            Policy(policy.passes & rule.passes, policy.rules + rule.rules)
+            for policy in policies
+            for rule in rules
         )
-        policies = [
-            Policy(passes, (*policy.rules, (name, rule)))
-            for passes, policy, rule in nlargest(
-                KEPT_POLICIES, joined, key=lambda each: each[0].bit_count()
-            )
-        ]
     return policies
+
+
+def _best(policies: Iterable[Policy]) -> list[Policy]:
+    ranked = sorted(policies, key=lambda policy: -policy.passes.bit_count())
+    kept, room = ranked[:KEPT_POLICIES], Counter(dict.fromkeys(FEATURES, KEPT_FOR_A_FEATURE))
+    for policy in ranked[KEPT_POLICIES:]:
+        if policy.passes.bit_count() < LIMIT * BATCH:
+            break
+        if wanted := [name for name in policy.features if room[name] > 0]:
+            room.subtract(wanted)
+            kept.append(policy)
+    return kept
 
 
 def _rules(samples: Sequence[Sample], name: str) -> Iterator[tuple[int, tuple[str, ...]]]:
