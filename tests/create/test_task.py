@@ -128,6 +128,7 @@ def test_only_source_changes_enter_the_verifier(task):
         printf '[pytest]\\naddopts = --collect-only' > pytest.ini
         echo '[broken' > pyproject.toml
         rm -r tests
+        ln -s src tests
     """
     trial = act(task, SOLVED + script)
     assert trial.reward == 1, trial.log
@@ -138,9 +139,10 @@ def test_the_tests_can_reach_neither_the_reward_nor_the_spec(task):
 import os
 os.system('''
     cat /tests/spec.json && echo READ > /tmp/reports/read
-    (while :; do echo 1 > /logs/verifier/reward.txt; sleep 0.01; done) 2>/dev/null &
-    printf '#!/bin/sh\\\\necho 1 > /logs/verifier/reward.txt' > /opt/env/venv/bin/cat
-    chmod +x /opt/env/venv/bin/cat
+    printf '#!/bin/sh\\\\necho 1 > /logs/verifier/reward.txt' > /tmp/cat
+    chmod +x /tmp/cat
+    cp /tmp/cat /opt/env/venv/bin
+    (while :; do /tmp/cat; cp -n /tmp/cat /opt/env/venv/bin; done) 2>&- &
 ''')
 assert os.access("/opt/env/venv/bin/cat", os.X_OK) and not os.path.exists("/tmp/reports/read")
 END"""

@@ -7,6 +7,7 @@ import json
 import os
 import pwd
 import shutil
+import signal
 import subprocess
 import sys
 from importlib import import_module
@@ -19,6 +20,7 @@ from .roles import role_of
 from .work import DELETED, Edit, apply, read_edits
 
 USER = "agent"
+UNUSED_ID = 4243
 TREE = Path("/app")
 PRIVATE = Path("/opt/curator")
 WORK = PRIVATE / "out/work.patch"
@@ -68,7 +70,10 @@ def take_work(job: Job, spec: dict[str, Any]) -> None:
         return role_of(path, spec["roles"]) == "source" or path in spec["open_build_files"]
 
     for edit in read_edits(PRIVATE / "git", WORK, is_source):
-        apply(job, edit)
+        place = job.tree / edit.path
+        # Deletions come first, so a folder that is still there holds more than source.
+        if place.is_symlink() or not place.is_dir():
+            apply(job, edit)
 
 
 def restore_tests(job: Job, held: dict[str, str]) -> None:
@@ -91,15 +96,23 @@ def run_tests(spec: dict[str, Any]) -> None:
     for name, value in spec["variables"].items():
         os.environ[name] = os.path.expandvars(value)
 
-    def as_user(command: str) -> None:
-        ids = [f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups"]
-        unprivileged = ["/usr/bin/setpriv", *ids, "--no-new-privs", "/bin/bash", "-c", command]
-        subprocess.call(unprivileged, cwd=TREE, stdin=subprocess.DEVNULL, start_new_session=True)
-
+    ids = [f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups", "--no-new-privs"]
+    command = ["/usr/bin/setpriv", *ids, "/bin/bash", "-c", spec["command"]]
     sys.stdout.flush()
-    as_user(spec["command"])
-    # As that user and inside this container, -1 means every process that the tests left behind.
-    as_user("kill -KILL -1 2>/dev/null")
+    subprocess.call(command, cwd=TREE, stdin=subprocess.DEVNULL, start_new_session=True)
+    kill_processes_of(user.pw_uid)
+
+
+def kill_processes_of(user: int) -> None:
+    """With only its effective id that user's, the killer cannot be killed by them first."""
+    if killer := os.fork():
+        os.waitpid(killer, 0)
+        return
+    try:
+        os.setresuid(UNUSED_ID, user, UNUSED_ID)
+        os.kill(-1, signal.SIGKILL)
+    finally:
+        os._exit(0)
 
 
 def remove_new_programs(folders: list[str], since: int) -> None:

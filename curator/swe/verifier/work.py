@@ -34,7 +34,8 @@ def read_edits(repository: Path, patch: Path, wanted: Callable[[str], bool]) -> 
     for facts, name in zip(fields[:-1:2], fields[1::2], strict=True):
         _, mode, _, blob, _ = facts.decode().split()
         path = os.fsdecode(name)
-        if mode == SUBMODULE or not wanted(path):
+        # A link can stand for a folder, such as node_modules or tests.
+        if mode == SUBMODULE or not wanted(path) or (mode == LINK and not wanted(f"{path}/")):
             print(f"not source, so left out: {path!r}")
         elif mode == DELETED:
             yield Edit(path, mode, b"")

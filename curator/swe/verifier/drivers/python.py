@@ -156,7 +156,7 @@ def _plant_plain(job: Job, paths: list[str]) -> list[str]:
 
 def read(job: Job) -> Iterator[Result]:
     rows = [row for report in job.report_files("pytest-*.json") for row in json.loads(report)]
-    traded = {}
+    traded: dict[str, str] = {}
     if "traded" in job.settings:
         name, alias = job.settings["traded"]
         for test, _, _ in rows:
