@@ -173,3 +173,9 @@ def test_row_8_a_name_that_only_a_shell_script_uses(tmp_path):
     assert instruction_faults(write(tmp_path, files)) == [
         "unnamed: the tests use halve, which is new in calc.py"
     ]
+
+
+def test_row_9_a_translation_that_the_tests_expect(tmp_path):
+    fix = {"locale/fr.po": 'msgid "kB"\nmsgstr "Ko"\n'}
+    tests = {"tests/test_size.py": 'assert size(42_000, "fr") == "42.0 Ko"\n'}
+    assert "- `42.0 Ko`\n" in written(task(tmp_path, fix=fix, tests=tests))
