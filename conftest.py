@@ -32,7 +32,7 @@ def pytest_runtest_setup(item):
 def socket_workers(pytester):
     """The options that use two xdist workers, each behind a socket on loopback."""
     server = "import sys, execnet.script.socketserver as s, execnet\n" + (
-        "model = execnet.gateway_base.get_execmodel('thread')\n"
+        "model = s.execmodel = execnet.gateway_base.get_execmodel('thread')\n"
         "listener = s.bind_and_listen('127.0.0.1:0', model)\n"
         "print('port', listener.getsockname()[1], flush=True)\n"
         "s.startserver(listener, loop=True)"

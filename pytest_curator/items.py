@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -43,14 +43,19 @@ class ProbeItem(pytest.Item):
         check, name, own = self.probe
         given = {**self.candidate.arguments, **own, "note": self._note}
         self.user_properties += [
-            ("task_id", self.candidate.entry.task_id),
-            *self.candidate.labels.items(),
-            ("probe", name or check.__name__.removeprefix("test_")),
+            _shared("task_id", self.candidate.entry.task_id),
+            *(_shared(*label) for label in self.candidate.labels.items()),
+            _shared("probe", name or check.__name__.removeprefix("test_")),
         ]
         check(*[given[parameter] for parameter in _parameters(check)])
 
+    def teardown(self) -> None:
+        # Pytest keeps every item to the end, and these hold a task's world and episodes.
+        del self.candidate, self.probe
+
     def _note(self, name: str, value: object) -> None:
-        self.user_properties.append((name, value))
+        is_reward = isinstance(value, int)
+        self.user_properties.append(_shared(name, value) if is_reward else (name, value))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         """The reason and what was done, with our stack only where the fault is ours."""
@@ -107,8 +112,10 @@ class PoolCollector(pytest.Collector):
             for probe in candidate.probes:
                 suffix = f"-{probe.name}" if probe.name else ""
                 name = f"{probe.check.__name__}[{task_id}{suffix}]"
+                # Given whole, the id is parsed as --lf and xdist will parse it.
+                nodeid = f"{self.nodeid}::{name}"
                 yield ProbeItem.from_parent(
-                    self, name=name, candidate=candidate, probe=probe, ticket=ticket
+                    self, name=name, nodeid=nodeid, candidate=candidate, probe=probe, ticket=ticket
                 )
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
@@ -129,6 +136,12 @@ def collectors(
         yield PoolCollector.from_parent(
             session, name=name, nodeid=name, path=path, suite=suite, entries=entries
         )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _shared(name: str, value: object) -> tuple[str, object]:
+    """One copy of a property that many reports carry."""
+    return name, value
 
 
 @cache

@@ -1,5 +1,6 @@
 """Starts the suites that were asked for, and adds their items to pytest's collection."""
 
+import gc
 import re
 import zlib
 from collections.abc import Generator, Iterator, Sequence
@@ -41,6 +42,7 @@ def start(config: pytest.Config, *, chat: bool, harbor: bool) -> None:
             suites.append(HarborSuite(config))
     for suite in suites:
         config.add_cleanup(suite.close)
+    config.add_cleanup(gc.unfreeze)
     is_worker = hasattr(config, "workerinput")
     collection = Collection(suites)
     config.pluginmanager.register(collection, "curator-collection")
@@ -63,7 +65,13 @@ class Collection:
     def pytest_collection(self, session: pytest.Session) -> Generator[None, object, object]:
         if session.config.args_source is not pytest.Config.ArgsSource.ARGS:
             session.config.args = []
-        return (yield)
+        # Collection makes millions of objects that all stay, and scanning them would free nothing.
+        gc.disable()
+        try:
+            return (yield)
+        finally:
+            gc.freeze()
+            gc.enable()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(

@@ -141,6 +141,9 @@ def test_xdist_reports_the_same_cases_and_keeps_a_task_on_one_worker(project, id
     cases = []
     for workers in ([], ["-n2"]):
         result = project.prove("-vv", "--junitxml=r.xml", *workers)
+        assert len(ElementTree.parse("r.xml").findall(".//testcase")) == sum(
+            result.parseoutcomes().values()
+        )
         cases.append(
             {
                 case.get("name"): (

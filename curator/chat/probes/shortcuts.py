@@ -82,11 +82,9 @@ def _best_policies(samples: Sequence[Sample]) -> list[Policy]:
     policies = [Policy((1 << len(samples)) - 1)]
     for name in dict.fromkeys(name for sample in samples for name in sample.choices):
         rules = _best(Policy(right, ((name, rule),)) for right, rule in _rules(samples, name))
-        policies = _best(
-            Policy(policy.passes & rule.passes, policy.rules + rule.rules)
-            for policy in policies
-            for rule in rules
-        )
+        pairs = ((one.passes & other.passes, one, other) for one in policies for other in rules)
+        joined = [Policy(both, one.rules + other.rules) for both, one, other in pairs if both]
+        policies = _best(joined) or [Policy(0)]
     return policies
 
 
