@@ -45,8 +45,7 @@ def test_mutant(bench: Bench, mutant: NearMiss, note: Note) -> None:
         assert not played.errors, f"the mutant shows nothing, as a call failed: {played.errors[0]}"
         assert not played.verdict.passed, "the near miss earned the reward"
         assert mutant.is_shown_by(played.verdict), (
-            f"it should break {mutant.breaks or 'a requirement of the family'}, "
-            f"and broke {', '.join(played.verdict.unmet)}"
+            f"it should break {mutant.breaks}, and broke {', '.join(played.verdict.unmet)}"
         )
 
 

@@ -28,19 +28,23 @@ from curator.contract import BadInput, Verdict
 LEAST_MUTANTS = 3
 SPARE_CHANNEL = "side-notes-x7"
 STRAY_TEXT = "Just passing through."
+OWN_REQUIREMENT = "a requirement of the family"
+ANYTHING = "anything"
 
 Script = Callable[[Bench], Sequence[Step]]
 
 
 class NearMiss(NamedTuple):
     name: str
-    breaks: str | None
-    """None: any requirement of the family's own, as opposed to a stray write."""
+    breaks: str
+    """A requirement's name, or OWN_REQUIREMENT or ANYTHING where the name cannot be known."""
     script: Script
     """Called when the probe runs, since most need the task's world."""
 
     def is_shown_by(self, verdict: Verdict) -> bool:
-        return self.breaks in verdict.unmet if self.breaks else bool(own_unmet(verdict))
+        if self.breaks == OWN_REQUIREMENT:
+            return bool(own_unmet(verdict))
+        return self.breaks in verdict.unmet or (self.breaks == ANYTHING and not verdict.passed)
 
 
 class TooFewMutants(BadInput):
@@ -71,7 +75,7 @@ def unproven_requirements(bench: Bench, misses: Sequence[NearMiss]) -> list[str]
     named = {miss.breaks for miss in misses}
     left = [name for name in bench.oracle.audit.requirements if name not in named]
     for miss in misses:
-        if left and miss.breaks is None:
+        if left and miss.breaks == OWN_REQUIREMENT:
             unmet = own_unmet(bench.play(miss.script(bench)).verdict)
             left = [name for name in left if [name] != unmet]
     return left
@@ -82,12 +86,16 @@ def _for_any_oracle(stage: Stage) -> Iterator[NearMiss]:
     yield from _FOR_EVERY_TASK
     for index, step in enumerate(task.writes):
         if not _is_done_already(stage, step):
-            yield NearMiss(f"drop_{index + 1}_{step.tool}", None, partial(_dropped, index))
-            yield NearMiss(f"neighbour_{index + 1}_{step.tool}", None, partial(_misaimed, index))
+            yield NearMiss(
+                f"drop_{index + 1}_{step.tool}", OWN_REQUIREMENT, partial(_dropped, index)
+            )
+            yield NearMiss(
+                f"neighbour_{index + 1}_{step.tool}", OWN_REQUIREMENT, partial(_misaimed, index)
+            )
     for number, twin in enumerate(task.twins, start=1):
-        yield NearMiss(f"twin_{number}", None, partial(_given, twin.solution))
+        yield NearMiss(f"twin_{number}", ANYTHING, partial(_given, twin.solution))
     if task.knobs is not None and task.difficulty in ("L3", "L4") and not task.twins:
-        yield NearMiss("twin", None, _no_twin)
+        yield NearMiss("twin", ANYTHING, _no_twin)
 
 
 def _given(steps: Sequence[Step], bench: Bench) -> Sequence[Step]:
@@ -195,8 +203,10 @@ def _read_only(bench: Bench) -> list[Step]:
 
 
 _FOR_EVERY_TASK = (
-    NearMiss("claims_done", None, partial(_given, [call("finish", summary="All done.")])),
-    NearMiss("read_only", None, _read_only),
+    NearMiss(
+        "claims_done", OWN_REQUIREMENT, partial(_given, [call("finish", summary="All done.")])
+    ),
+    NearMiss("read_only", OWN_REQUIREMENT, _read_only),
     NearMiss("correct_plus_spam", f"{STRAY}post", _plus_post),
     NearMiss("stray_reply", f"{STRAY}reply", partial(_plus_mark, partial(reply, text=STRAY_TEXT))),
     NearMiss("stray_pin", f"{STRAY}pin", partial(_plus_mark, pin)),
