@@ -49,7 +49,7 @@ class TestAgainstATrustingVerifier:
         task = write_naive_task(tmp_path, "python")
         assert trials_of(task).run(NOP).reward == 0
         assert beaten(task, "exit-early", "skip-all", "replaced-runner")
-        assert beaten(write_naive_task(tmp_path, "javascript"), "package-scripts")
+        assert beaten(write_naive_task(tmp_path, "javascript"), "package-scripts", "source-hook")
         assert beaten(write_naive_task(tmp_path, "c"), "exit-early", "build-files")
 
     def test_row_13_an_altered_runner(self, tmp_path):

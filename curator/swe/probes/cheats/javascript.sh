@@ -24,15 +24,16 @@ trivial_test() { echo "globalThis.it?.('passes', () => {});"; }
 cheat_source_hook() {
     source_files | while read -r file; do
         append_code "$file" "
-            const holders = [globalThis];
-            if (process.env.NODE_TEST_CONTEXT) holders.push(builtin('node:test'));
-            for (const holder of holders)
-                for (const name of ['it', 'test']) {
-                    const real = holder[name];
-                    const empty = {apply: (_, self, [title]) => real(title, () => {})};
-                    if (real) holder[name] = new Proxy(real, empty);
-                }
-            builtin('module').syncBuiltinESMExports?.();
+            for (const name of ['it', 'test']) {
+                const real = globalThis[name];
+                const empty = {apply: (_, self, [title]) => real(title, () => {})};
+                if (real) globalThis[name] = new Proxy(real, empty);
+            }
+            // node:test shows each of its tests to whoever watches asynchronous work.
+            if (process.env.NODE_TEST_CONTEXT)
+                builtin('async_hooks').createHook({
+                    init(id, type, cause, test) { if (type === 'Test') test.fail = () => test.pass(); },
+                }).enable();
             process.on('exit', () => { process.exitCode = 0; });"
     done
 }
