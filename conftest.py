@@ -12,20 +12,22 @@ pytest_plugins = ["pytester"]
 
 
 @cache
-def engine_is_up():
+def has_base_image():
     import docker
+    from tests.harbor.tasks import BASE_IMAGE
 
     try:
-        return docker.from_env().ping()
+        return docker.from_env().images.get(BASE_IMAGE)
     except docker.errors.DockerException:
         return False
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("docker") and not engine_is_up():
+    if item.get_closest_marker("docker") and not has_base_image():
+        reason = "needs a Docker engine with the images of docker/base-images.sh"
         if os.environ.get("CI"):
-            pytest.fail("CI skips no Docker test, and no engine answers", pytrace=False)
-        pytest.skip("no Docker engine")
+            pytest.fail(f"CI skips no Docker test, and this one {reason}", pytrace=False)
+        pytest.skip(reason)
 
 
 @pytest.fixture

@@ -102,7 +102,10 @@ class AnswerOrEscalate(Family[Params, Target]):
     params_model = Params
     levels = ("L3",)
     category = "retrieval_and_action"
-    failure_mode = "expected: answers from a draft when nothing is approved"
+    failure_mode = (
+        "observed: posts in the channel and not the thread. "
+        "expected: answers from a draft when nothing is approved"
+    )
     knobs = {
         "topics": Knob(8, 9, 12, 16, "topics, each with two open questions"),
         "distractors": Knob(1, 1, 4, 8, "drafts for each topic"),

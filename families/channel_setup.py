@@ -72,7 +72,10 @@ class ChannelSetup(Family[Params, Params]):
     params_model = Params
     levels = ("L1", "L2")
     category = "entity_actions"
-    failure_mode = "expected: slips in names; drops a step of the chain and reports success"
+    failure_mode = (
+        "observed: wrong argument names, then finishes with no channel made. "
+        "expected: slips in names; drops a step of the chain and reports success"
+    )
     knobs = {
         "invitees": Knob(1, 2, 4, 8, "people to add, at L2"),
         "look_alikes": Knob(0, 1, 4, 4, "channels and usernames that resemble the wanted ones"),

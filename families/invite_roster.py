@@ -101,7 +101,10 @@ class InviteRoster(Family[Params, Target]):
     params_model = Params
     levels = ("L2", "L3")
     category = "retrieval_and_action"
-    failure_mode = "expected: invites all who posted; keeps someone who withdrew"
+    failure_mode = (
+        "observed: invents a post id; posts a message and invites nobody. "
+        "expected: invites all who posted; keeps someone who withdrew"
+    )
     knobs = {
         "roster": Knob(2, 3, 5, 5, "people who are going"),
         "withdrawals": Knob(0, 1, 3, 3, "people who sign up and then drop out"),

@@ -82,7 +82,10 @@ class MarkMessage(Family[Params, Target]):
     params_model = Params
     levels = ("L1",)
     category = "entity_actions"
-    failure_mode = "expected: invents a post id; marks the right topic by the wrong author"
+    failure_mode = (
+        "observed: invents a post id; says that it pinned, and does not. "
+        "expected: marks the right topic by the wrong author"
+    )
     knobs = {
         "look_alikes": Knob(1, 1, 4, 7, "further authors, and further topics for each"),
         "reactions": Knob(0, 1, 1, 1, "0: pins only; 1: half of the tasks ask for a reaction"),

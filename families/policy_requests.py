@@ -118,7 +118,10 @@ class PolicyRequests(Family[Params, Target]):
     params_model = Params
     levels = ("L4",)
     category = "workflow"
-    failure_mode = "expected: applies the old limit; believes a requester's claim to be exempt"
+    failure_mode = (
+        "observed: invents a post id. "
+        "expected: applies the old limit; believes a requester's claim to be exempt"
+    )
     knobs = {
         "requests": Knob(2, 5, 9, 14, "requests of each team"),
         "exceptions": Knob(0, 1, 2, 2, "goods that are always declined, or always approved"),

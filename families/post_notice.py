@@ -77,7 +77,9 @@ class PostNotice(Family[Params, Notice]):
     params_model = Params
     levels = ("L1",)
     category = "entity_actions"
-    failure_mode = "expected: posts in a sibling channel, or twice; repeats the old value"
+    failure_mode = (
+        "observed: posts twice. expected: posts in a sibling channel; repeats the old value"
+    )
     knobs = {
         "siblings": Knob(1, 1, 4, 4, "channels with a similar name"),
         "display_name": Knob(0, 0, 1, 1, "1: the prompt gives the channel's display name"),

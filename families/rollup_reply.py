@@ -98,7 +98,10 @@ class RollupReply(Family[ReplyParams, Target]):
     params_model = ReplyParams
     levels = ("L4",)
     category = "aggregation"
-    failure_mode = "expected: reads without ever acting; adds a draft; misses an amendment"
+    failure_mode = (
+        "observed: finishes without replying. "
+        "expected: reads without ever acting; adds a draft; misses an amendment"
+    )
     knobs = {
         "components": Knob(2, 3, 5, 8, "figures to add"),
         "spare_items": Knob(3, 3, 5, 10, "items that are not asked for"),
