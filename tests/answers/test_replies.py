@@ -37,8 +37,9 @@ def test_the_development_rounds_stay_within_their_error_rates(expect, limit):
 
 
 @pytest.mark.parametrize("expect", [True, False])
-def test_the_docs_give_the_held_out_counts(expect):
-    path = FOLDER / "heldout.jsonl"
+@pytest.mark.parametrize("name", ["heldout.jsonl", "heldout2.jsonl"])
+def test_the_docs_give_the_held_out_counts(name, expect):
+    path = FOLDER / name
     wrong, _ = errors([path], expect)
     labelled = path.read_text("utf-8").count(f'"expect": {json.dumps(expect)}')
     assert f"| {len(wrong)} of {labelled}" in PAGE.read_text("utf-8")
