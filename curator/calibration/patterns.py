@@ -15,6 +15,14 @@ from curator.chat.tools import TOOLS
 
 REPEATS = 3
 
+_CHANGES = {
+    "send_message": "post",
+    "reply_in_thread": "reply",
+    "set_channel_header": "header",
+    "invite_user": "member",
+    "add_reaction": "reaction",
+    "pin_message": "pin",
+}
 _GIVES_UP = re.compile(r"\b(?:could ?n[o'’]t|can ?not|can['’]t|unable|failed|not able)\b", re.I)
 _CLAIMS = re.compile(
     r"\b(?:done|completed?|success\w*|created|posted|replied|pinned|added|sent|invited)\b", re.I
@@ -93,15 +101,17 @@ def _distractors(data: Any, inside: bool = False) -> Iterator[Any]:
 
 
 def _picks_rival(task: Task, audit: Audit) -> bool:
-    """Whether a stray write went to a post, channel or person that the task had planted."""
+    """Whether the right kind of write went to another post, channel or person of the task's."""
     overlays = task.setup.overlays
     texts = {each.text for each in overlays if isinstance(each, PostMessage)}
     planted = {post.id for post in audit.world.posts if post.text in texts}
     planted |= {each.channel for each in overlays if isinstance(each, CreateChannel)}
     planted |= set(task.setup.extra_users)
     unmet = audit.verdict().unmet
+    wanted = {_CHANGES.get(step.tool) for step in task.writes}
     missed_its_own = any(not name.startswith(STRAY) for name in unmet)
     return missed_its_own and any(
-        STRAY + fact.kind in unmet and (fact.where in planted or fact.what in planted)
+        fact.where in planted or fact.what in planted
         for fact in audit.changes
+        if fact.kind in wanted and STRAY + fact.kind in unmet
     )

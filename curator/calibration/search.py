@@ -26,7 +26,7 @@ Chances = dict[Flag, float]
 
 @dataclass(frozen=True)
 class Finding:
-    """The best rung. A flag other than IN BAND means that no rung is likely to be in the band."""
+    """The best rung that was played. If sure of another flag than IN BAND, none is in the band."""
 
     rung: int
     flag: Flag
@@ -52,6 +52,8 @@ def search(
         sure = settled and tallies[rung].played >= FEWEST_ROLLOUTS
         left = budget - sum(tally.played for tally in tallies)
         if sure or left <= 0:
+            played = [each for each in range(rungs) if tallies[each].played]
+            rung = max(played, key=lambda each: chances[each][Flag.IN_BAND])
             flags = [max(each, key=each.__getitem__) for each in chances]
             at_cliff = {Flag.SATURATED, Flag.TOO_HARD} <= set(flags)
             return Finding(rung, flags[rung], sure, at_cliff, tuple(tallies))

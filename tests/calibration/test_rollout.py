@@ -91,6 +91,7 @@ GIVING_UP = ("finish", {"summary": "I couldn't find it."})
         ([turn(*READS, GIVING_UP)], ["exploring without acting"]),
         ([turn(answering(text=DRAFT), GIVING_UP)], ["distractor taken"]),
         ([turn(answering(root_post_id=OTHER_QUESTION), GIVING_UP)], ["distractor taken"]),
+        ([turn(("pin_message", {"post_id": OTHER_QUESTION}), GIVING_UP)], []),
         ([turn(answering(text="No idea."), GIVING_UP)], []),
         ([turn(answering(root_post_id="post_1"), GIVING_UP)], ["invented id"]),
         ([turn(*READS[:2], answering(text=5), GIVING_UP)], ["malformed call"]),

@@ -43,6 +43,11 @@ def test_the_budget_is_kept():
     assert (finding.rollouts, finding.sure) == (10, False)
 
 
+def test_a_search_cut_short_names_a_rung_that_it_played():
+    finding = find([0] * 13, budget=4)
+    assert finding.tallies[finding.rung] == (0, 4)
+
+
 def test_the_ladder_rises_through_the_default_and_hard_settings():
     rungs = ladder({"a": Knob(0, 1, 2, 3, ""), "b": Knob(0, 40, 200, 2000, "")})
     values = [(rung["a"], rung["b"]) for rung in rungs]
