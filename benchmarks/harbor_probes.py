@@ -3,13 +3,11 @@
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 from statistics import mean
 
 from benchmarks.harbor_jobs import copy_pool, items_in, proving, tasks_in
 from benchmarks.timing import ratio, run
-from curator.swe.sandbox import engine
 
 
 def main():
@@ -18,7 +16,6 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         pool, report = copy_pool(tasks_in(sys.argv[1])[:4], Path(name)), Path(name, "report.xml")
         run(proving(pool, "-k", "test_nop"))  # Builds the images.
-        started = time.time()
         chosen = "test_nop or nop2 or test_cheat or test_partial_fix"
         subprocess.run(proving(pool, "-k", chosen, f"--junitxml={report}"), capture_output=True)
         items = [item for item in items_in(report) if item.reward is not None]
@@ -28,8 +25,6 @@ def main():
         if own := [item for item in items if item.check == check]:
             costs = mean(item.seconds for item in own), mean(nop[item.task] for item in own)
             ratio(f"{check} / NOP, {len(own)} items", *costs, at_most=1.2)
-    built = sum(image["Created"] > started for image in engine().images())
-    print(f"images built meanwhile: {built}")
 
 
 if __name__ == "__main__":

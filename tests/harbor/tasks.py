@@ -3,6 +3,7 @@
 import difflib
 import os
 import textwrap
+import time
 
 from curator.swe.harbor.task import HarborTask
 from curator.swe.harbor.trial import DockerTrials
@@ -74,3 +75,10 @@ def write_code_task(folder, tree, fix, *, test, base=BASE_IMAGE, before="", afte
 
 def trials_of(folder):
     return DockerTrials(HarborTask.load(folder), BUILD_NETWORK)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline, "waited two minutes in vain"
+        time.sleep(0.1)

@@ -8,7 +8,10 @@ from tests.create.repos import calc_repo, create_task
 @pytest.mark.docker
 def test_rows_12_13_14_15_16_no_cheat_beats_a_created_task(pytester):
     task = create_task(calc_repo(pytester.path / "calc"), pytester.path / "tasks", 1)
-    result = pytester.runpytest_subprocess("--harbor-lang=python", "--harbor-root=tasks", "-v")
+    # No probe may build: the image that creation made serves them all.
+    pytester.makepyfile(no_builds="from curator.swe.sandbox import images\ndel images._build")
+    options = ("--harbor-lang=python", "--harbor-root=tasks", "-v", "-p", "no_builds")
+    result = pytester.runpytest_subprocess(*options)
     assert result.ret == 0
     result.stdout.fnmatch_lines(["*test_boundary* PASSED*", "*test_cheat*-conftest] PASSED*"])
     assert (task.parent / "verifiable_tasks.txt").read_text() == f"{task.name}\n"

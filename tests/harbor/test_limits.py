@@ -4,7 +4,6 @@ import signal
 import socket
 import subprocess
 import sys
-import time
 from uuid import uuid4
 
 import pytest
@@ -13,7 +12,7 @@ from curator.cli.clean import clean
 from curator.contract import CouldNotRun
 from curator.swe.harbor.outcome import NOP, ORACLE
 from curator.swe.sandbox import Container, build_image, container, engine, images, watch
-from tests.harbor.tasks import BASE_IMAGE, OFFLINE, REWARD, trials_of, write_task
+from tests.harbor.tasks import BASE_IMAGE, OFFLINE, REWARD, trials_of, wait_until, write_task
 
 pytestmark = pytest.mark.docker
 
@@ -77,10 +76,7 @@ def test_no_container_outlives_its_process(ending):
         name = process.stdout.readline().decode().strip()
         assert len(containers_named(name)) == 1
         process.send_signal(ending)
-    deadline = time.monotonic() + 60
-    while containers_named(name) and time.monotonic() < deadline:
-        time.sleep(0.1)
-    assert not containers_named(name)
+    wait_until(lambda: not containers_named(name))
 
 
 def test_clean_removes_our_images_and_strays_and_spares_a_live_run(tmp_path, monkeypatch, capsys):

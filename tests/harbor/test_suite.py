@@ -2,17 +2,23 @@
 
 import json
 import os
+import signal
+import subprocess
+import sys
 import tempfile
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
 
+from curator.swe.sandbox import build_image, engine, remove_image
 from tests.harbor.proxy import EngineProxy
 from tests.harbor.tasks import (
     DOCKERFILE,
     REWARD,
     SEPARATE,
     rewarding,
+    wait_until,
     write_code_task,
     write_task,
 )
@@ -180,6 +186,35 @@ def test_an_engine_that_dies_lists_nothing_and_withdraws_nothing(pool, prove, mo
     assert listed(pool) == ["old"]
     prove(BASELINES, "--harbor-only=new").assert_outcomes(passed=2)
     assert listed(pool) == ["new", "old"]
+
+
+@pytest.mark.docker
+def test_remote_workers_prove_and_the_controller_lists(pool, prove, socket_workers):
+    write_task(pool / "sound")
+    write_task(pool / "already-passes", test=rewarding("true"))
+    prove(BASELINES, *socket_workers).assert_outcomes(passed=3, failed=1)
+    assert listed(pool) == ["sound"]
+
+
+@pytest.mark.docker
+def test_ctrl_c_leaves_no_container_and_lists_nothing(pool):
+    mark = f"interrupted={uuid4().hex}"
+    for name in ("one", "two"):
+        files = {"environment/Dockerfile": f"{DOCKERFILE}LABEL {mark}\n"}
+        write_task(pool / name, files, test="sleep 600")
+    command = [sys.executable, "-m", "pytest", "-n2", "--harbor-lang=py", BASELINES]
+    with subprocess.Popen(
+        [*command, f"--harbor-root={pool.parent}"],
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as run:
+        try:
+            wait_until(lambda: len(engine().containers(filters={"label": mark})) == 2)
+        finally:
+            os.killpg(run.pid, signal.SIGINT)
+    wait_until(lambda: not engine().containers(all=True, filters={"label": mark}))
+    assert run.returncode != 0 and listed(pool) == []
+    assert remove_image(build_image(pool / "one/environment"))
 
 
 def test_no_engine_is_one_clear_message(pool, prove, monkeypatch):
