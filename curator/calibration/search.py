@@ -52,8 +52,8 @@ def search(
         sure = settled and tallies[rung].played >= FEWEST_ROLLOUTS
         left = budget - sum(tally.played for tally in tallies)
         if sure or left <= 0:
-            played = [each for each in range(rungs) if tallies[each].played]
-            rung = max(played, key=lambda each: chances[each][Flag.IN_BAND])
+            tried = [each for each in range(rungs) if tallies[each].played]
+            rung = max(tried, key=lambda each: chances[each][Flag.IN_BAND])
             flags = [max(each, key=each.__getitem__) for each in chances]
             at_cliff = {Flag.SATURATED, Flag.TOO_HARD} <= set(flags)
             return Finding(rung, flags[rung], sure, at_cliff, tuple(tallies))
