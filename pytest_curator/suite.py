@@ -70,7 +70,8 @@ class Suite(Protocol):
 
     name: str
     gate: Gate
-    """A `strength` that an item notes is recorded with the task's listing."""
+    """A `strength` that an item notes is recorded with the task's listing. A failing item that
+    notes `flaky` refuses that content for good."""
 
     def pools(self) -> Mapping[str, Path]:
         """Controller: the folders whose manifests this run keeps."""

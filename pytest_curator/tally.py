@@ -23,6 +23,7 @@ class Progress:
     state: str = "incomplete"
     """Then passed, failed or error."""
     strength: float | None = None
+    flaky: bool = False
 
 
 class Tally:
@@ -59,6 +60,9 @@ class Tally:
                 self.remarks[str(value)] += 1
             elif name == "strength" and isinstance(value, int | float):
                 task.strength = value
+            elif name == "flaky":
+                # Decided afresh, even if another item has refused it already.
+                task.flaky, task.state = True, "incomplete"
         if outcome != "passed":
             notes = dict(report.user_properties)
             self.findings.append(Finding(task.ticket.task_id, report.nodeid, outcome, notes))
@@ -115,7 +119,9 @@ class Tally:
                 task_id, passed = task.ticket.task_id, task.state == "passed"
                 entry, was_listed = Entry(task_id, key), task_id in listings.ids
                 if digest == task.ticket.digest:
-                    decision = Decision(passed, digest, self.suite.gate, task.strength)
+                    # No gate covers this one, so no lucky run relists the same content.
+                    gate = self.suite.gate | {"flaky": 1} if task.flaky else self.suite.gate
+                    decision = Decision(passed, digest, gate, task.strength)
                     if not listings.decide(task_id, decision) and passed:
                         self.held_back.append(entry)
                 else:

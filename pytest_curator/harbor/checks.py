@@ -50,6 +50,8 @@ def test_repeat(task: Subject, agent: Agent, first: Agent, note: Note) -> None:
     """The same work gets the same reward in a fresh container."""
     expected = task.trial(first).reward
     reward = task.reward(agent, expected, note)
+    if reward != expected:
+        note("flaky", 1)
     assert reward == expected, task.explain(
         agent, f"flaky: {first.name} earned {expected:g}, and now {reward:g}"
     )

@@ -155,6 +155,7 @@ def test_row_23_a_flaky_task_that_got_past_the_baselines_is_withdrawn(
     result.stdout.fnmatch_lines(["flaky: oracle earned 1, and now 0", "*1  flaky (moody)"])
     prove(BASELINES).assert_outcomes(passed=2)
     assert listed(pool) == []
+    assert json.loads((pool / "listings.json").read_text())["tasks"]["moody"]["gate"]["flaky"]
 
 
 @pytest.mark.docker

@@ -124,8 +124,18 @@ def test_a_weaker_gate_does_not_relist_what_a_stronger_one_refused(project, ids)
     sabotage(project, "assert False")
     project.prove()
     result = project.prove("--noconftest", "--curriculum-random=0")
-    result.stdout.fnmatch_lines([f"not listed, as a stronger gate refused them: {ids[1]}"])
+    result.stdout.fnmatch_lines([f"not listed, as a stronger gate refused them*: {ids[1]}"])
     assert ids[1] not in project.listed
+    project.prove("--noconftest")
+    assert project.listed == ids
+
+
+def test_a_lucky_run_does_not_relist_a_task_that_was_seen_to_be_flaky(project, ids):
+    sabotage(project, "item.user_properties.append(('flaky', 1)); assert False")
+    project.prove()
+    assert project.prove("--noconftest").ret == 0
+    assert ids[1] not in project.listed
+    project.edit(ids[1], lambda task: task.update(category="mended"))
     project.prove("--noconftest")
     assert project.listed == ids
 
