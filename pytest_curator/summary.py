@@ -55,7 +55,7 @@ def _notes(tally: Tally) -> Iterator[str]:
     if tally.withdrawn:
         yield f"withdrawn: {_some(sorted(tally.withdrawn))}"
     if tally.held_back:
-        yield f"not listed, as a stronger gate refused them or they are flaky: {_some(tally.held_back)}"
+        yield f"not listed, as flaky or refused by a stronger gate: {_some(tally.held_back)}"
     for pool in tally.pools.values():
         yield f"{pool.manifest}: {len(pool.read().ids)} listed"
     if not tally.pools and tally.tasks:

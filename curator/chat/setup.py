@@ -10,11 +10,12 @@ from curator.files import Strict
 MAX_POSTS = 20_000
 MAX_POST_LENGTH = 16_383
 MAX_HEADER_LENGTH = 1_024
+NO_NUL = r"^[^\x00]*$"
 
 Split = Literal["train", "test"]
 Username = Annotated[str, Field(pattern=r"^[a-z][a-z0-9._-]{2,21}$")]
 ChannelName = Annotated[str, Field(pattern=r"^[a-z0-9][a-z0-9_-]{0,62}[a-z0-9]$")]
-Header = Annotated[str, Field(max_length=MAX_HEADER_LENGTH)]
+Header = Annotated[str, Field(max_length=MAX_HEADER_LENGTH, pattern=NO_NUL)]
 
 closed = with_config(ConfigDict(extra="forbid"))
 
@@ -26,7 +27,7 @@ class PostMessage:
 
     op: Literal["post_message", "pin_message"]
     channel: str
-    text: Annotated[str, Field(max_length=MAX_POST_LENGTH)]
+    text: Annotated[str, Field(max_length=MAX_POST_LENGTH, pattern=NO_NUL)]
     user: str = "diana"
     marker: str | None = None
     root_marker: str | None = None

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from curator.chat.names import known_emoji, stored_display_name, unreserved_channel
 from curator.chat.search import DATE_FILTERS, parse_query
-from curator.chat.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, ChannelName
+from curator.chat.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, NO_NUL, ChannelName
 from curator.chat.workspace import Fact, Post, Refused, Workspace, posted
 
 PAGE_SIZE = 25
@@ -17,7 +17,6 @@ Result = dict[str, Any]
 Log = list[Fact]
 
 
-NO_NUL = r"^[^\x00]*$"
 ChannelArgument = Annotated[
     str, StringConstraints(to_lower=True), Field(description="The channel's name, without ~ or #.")
 ]

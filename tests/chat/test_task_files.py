@@ -54,6 +54,7 @@ def test_a_file_that_windows_saved_is_the_same_task(encoding, tmp_path):
         (lambda t: t["setup"]["overlays"][1].update(user="nobody"), "overlays.1: .*'nobody'"),
         (lambda t: t["setup"]["overlays"][1].update(root_marker="x"), "overlays.1: .*'x'"),
         (lambda t: t["setup"]["overlays"][1].update(marker="root_question"), "used twice"),
+        (lambda t: t["setup"]["overlays"][1].update(text="a\0"), "overlays.1.pin_message.text"),
         (lambda t: t["grader"].update(module="os.system"), "grader.module: unknown family"),
         (lambda t: t["grader"].update(module="../thread_reply"), "grader.module: unknown family"),
         (lambda t: t["grader"]["params"].pop("answer"), "grader.params: answer"),

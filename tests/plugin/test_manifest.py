@@ -124,7 +124,7 @@ def test_a_weaker_gate_does_not_relist_what_a_stronger_one_refused(project, ids)
     sabotage(project, "assert False")
     project.prove()
     result = project.prove("--noconftest", "--curriculum-random=0")
-    result.stdout.fnmatch_lines([f"not listed, as a stronger gate refused them*: {ids[1]}"])
+    result.stdout.fnmatch_lines([f"not listed, as * refused by a stronger gate: {ids[1]}"])
     assert ids[1] not in project.listed
     project.prove("--noconftest")
     assert project.listed == ids
