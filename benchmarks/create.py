@@ -58,13 +58,11 @@ def main(scratch):
 
     first = seconds(lambda: create(1))
     later = seconds(lambda: create(1 + LATER)) / LATER
-    resumed = seconds(lambda: create(1 + LATER)) / (1 + LATER)
     task = HarborTask.load(min(options.output.glob("py-cc/*")))
     trials = DockerTrials(task, config.docker.build_network)
     baselines = seconds(lambda: [trials.run(agent) for agent in (NOP, ORACLE)], repeats=2)
     ratio("first task / a later task", first, later)
     ratio("a later task / NOP and Oracle on a finished task", later, baselines)
-    ratio("a later task / passing over it when resuming", later, resumed)
 
 
 if __name__ == "__main__":
