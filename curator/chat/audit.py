@@ -57,7 +57,7 @@ class Audit:
         # The log holds what was undone; the snapshots hold what no tool reported.
         self.changes = list(log)
         if after is not before:
-            unlogged = (after ^ before).difference(log)  # type: ignore[attr-defined]
+            unlogged = (after ^ before) - set(log)
             self.changes += sorted(fact for fact in unlogged if not _follows_from(fact, log))
         self._unclaimed = list(self.changes)
 
@@ -66,7 +66,8 @@ class Audit:
 
     def claim(self, kind: Kind, where: str | None = None, what: str | None = None) -> list[Fact]:
         """Accept the changes that match, and return them in order. None matches anything."""
-        taken, left = [], []
+        taken: list[Fact] = []
+        left: list[Fact] = []
         for fact in self._unclaimed:
             matches = fact.kind == kind and where in (None, fact.where)
             (taken if matches and what in (None, fact.what) else left).append(fact)

@@ -89,7 +89,7 @@ class Episode:
                 raise CouldNotRun(f"the episode cannot be graded: {self._unusable}")
             stage = self._stage
             audit = Audit(stage.world, self._before, self._workspace.snapshot(), self._log)
-            if stage.family.grade(stage.params, audit) is not None:  # type: ignore[func-returns-value]
+            if stage.family.grade(stage.params, audit) is not None:
                 raise BadInput(f"{stage.family.name}: grade() returns nothing; use audit.require")
             self._audit = audit
         return self._audit
