@@ -214,7 +214,8 @@ def test_random_agents_shrink_to_the_fewest_calls_and_repeat_themselves(project)
         extra=GRADE + '\n        audit.require("one_reply", audit.changes, "idle")' + CLAIM_ALL
     )
     project.generate("desk_lookup")
-    runs = [project.prove("-k", "test_random").stdout.str() for _ in range(2)]
+    # No short summary, which repeats the whole message where CI is set.
+    runs = [project.prove("-k", "test_random", "-rN").stdout.str() for _ in range(2)]
     first, second = (re.findall(r"^  \w+\(.*", run, re.MULTILINE) for run in runs)
     assert len(first) == 1
     assert first == second
