@@ -42,6 +42,29 @@ def test_a_refusal_says_why(reply, reason):
 
 
 @pytest.mark.parametrize(
+    ("change", "made"),
+    [
+        ("It went down", True),
+        ("It was cut", True),
+        ("Finance brought it down", True),
+        ("The proposed budget was cut", True),
+        ("It was not cut", False),
+        ("It never went down", False),
+        ("Nobody lowered it", False),
+        ("It could be cut", False),
+        ("Finance refused to cut it", False),
+        ("We failed to get it lowered", False),
+        ("Dana proposed cutting it", False),
+        ("Dana wants to cut it", False),
+        ("They requested a cut", False),
+    ],
+)
+@pytest.mark.parametrize("values", ["to $48,500", "from $52,000 to $48,500"])
+def test_only_a_change_that_was_made_asserts_its_end(change, values, made):
+    assert match_answer(BUDGET, f"{change} {values}.", distractors=[52000]).passed == made
+
+
+@pytest.mark.parametrize(
     ("value", "rival", "reply", "passed"),
     [
         ("Thursday", "Tuesday", "The demo is now on Thursday, not Tuesday as before.", True),

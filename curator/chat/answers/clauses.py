@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from curator.chat.answers.mention import Mention
 from curator.chat.answers.normalise import ITEM, VALUE
@@ -70,6 +71,8 @@ def split_clauses(text: str, mentions: list[Mention]) -> list[Clause]:
         cue = cues[place]
         if cue == "with":
             cue = "because" if clause.groups else "preposition"
+        elif words[place] in ("up from", "down from") and _leads_to_value(cues[place : place + 9]):
+            cue = cues[place] = "from"
         if cue == "value":
             group = Group([next(waiting)])
             while (onward := _linked_value(cues, place, clause, group)) is not None:
@@ -130,6 +133,12 @@ def _classify(tokens: list[str]) -> tuple[list[str], list[str]]:
         cues.append(cue)
         place += length
     return words, cues
+
+
+def _leads_to_value(cues: list[str]) -> bool:
+    """ "Up from A to B" tells of a change, where "B, up from A" names the loser."""
+    clause = takewhile(lambda cue: cue not in _BREAKS, cues[1:])
+    return [cue for cue in clause if cue in ("value", "to")][:3] == ["value", "to", "value"]
 
 
 def _lacks_comma(cues: list[str], place: int) -> bool:

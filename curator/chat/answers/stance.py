@@ -1,10 +1,11 @@
 """What a clause does with a value: asserts it, dismisses it, or leaves it open."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from curator.chat.answers.affirmation import has_known_verb, is_affirmed
 from curator.chat.answers.clauses import VERBS, Clause
 from curator.chat.answers.place import FILLER, STATING, Place
+from curator.chat.answers.words import CUES
 
 # Each stance is worded to finish "the reply gives the value, but it is ...".
 ASSERTED = "asserted"
@@ -41,6 +42,8 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     nearest = telling[-1] if telling else ""
     returns = telling[-2:] == ["to", "draft"]  # "Back to the original A".
     place.arrives = _arrives(place, "to" if returns else nearest, changing)
+    if (place.arrives or nearest == "to") and (unmade := _unmade_change(place)):
+        return unmade
     if place.arrives:
         before = [cue for cue in before if cue not in ("draft", "wrong", "was", "until")]
     # Words between two values mostly describe the second one.
@@ -94,6 +97,30 @@ def _arrives(place: Place, nearest: str, changing: bool) -> bool:
     if place.words_before[-2:] == ["dropped", "to"]:
         return True
     return changing and (nearest == "to" or (nearest == "up_to" and not place.first))
+
+
+def _unmade_change(place: Place) -> str:
+    """In "it was not cut from A to B", the words before A speak of B too."""
+    end = place.start + len(place.before)
+    start = max(end - 14, 0)
+    lead = list(zip(place.clause.cues[start:end], place.clause.words[start:end], strict=True))
+    if sources := [spot for spot, (cue, _) in enumerate(lead) if cue == "from"]:
+        lead = lead[: sources[-1] + 1]
+    elif not place.first:
+        lead = lead[place.start - start :] if place.start > start else lead
+    for (cue, word), (next_cue, next_word) in pairwise(lead):
+        if cue in ("not", "steady") and CUES.get(word) == "not":
+            return NEGATED
+        if cue == "wrong" and (word.endswith(" to") or (next_cue == "to" and word != "dropped")):
+            return NEGATED
+        if cue in _UNSURE:
+            return HEDGED
+        if cue == "if":
+            return CONDITIONAL
+        leads_on = next_cue in ("change", "to", "article", "person") or next_word.endswith("ing")
+        if cue == "draft" and word.endswith(("ed", "s", "ing", " for")) and leads_on:
+            return OLD
+    return ""
 
 
 def _is_offered_too(place: Place, telling: list[str]) -> bool:

@@ -26,7 +26,8 @@ CLASSES = {
         somebody_posted somebody_wrote claims claimed claiming candidate pending_approval
         pending_confirmation pending_sign pending_review still_pending is_pending my_sense is_one_of
         one_of_them almost_sure nearly_sure mostly_sure reasonably_sure almost_certain
-        reasonably_confident according_to_some""",
+        reasonably_confident according_to_some wants_to plans_to plan_to planning_to intends_to
+        intend_to""",
     "if": "if whether unless assuming provided_that supposing",
     "other": "other another different separate unrelated negative deficit",
     # These weaken every value in the reply.
