@@ -213,7 +213,8 @@ def _tells_of_change(clause: Clause, cues: set[str], past: bool) -> bool:
     """ "It has changed since", but not "it was raised last week", which may be how it arose."""
     if not cues.isdisjoint({"from", "steady", "offer", "if", "not"}):
         return False
-    return past or clause.opener == "but" or clause.closer == "because" or "has" in clause.words
+    afterwards = not {"has", "has since", "have since", "later"}.isdisjoint(clause.words)
+    return past or afterwards or clause.opener == "but" or clause.closer == "because"
 
 
 def _dates_it(clause: Clause, cues: set[str]) -> bool:

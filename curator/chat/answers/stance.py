@@ -79,7 +79,7 @@ def stance_of(place: Place, named: bool, changing: bool) -> str:
     past = _is_past(place, own_after, named)
     ended = not _ENDED.isdisjoint((*near, *after)) and "truth" not in near
     ended &= (_VOUCHING - {"now"}).isdisjoint((*before, *own_after[:2]))
-    if ended and (past or own_after[-2:] == ["from", "bygone"]):
+    if ended and (past or own_after[-2:] in (["from", "bygone"], ["until", "bygone"])):
         return OLD
     past |= "before" in own_after or ("bygone" in near and "is" not in near)
     if "other" in near or not has_known_verb(place):

@@ -31,7 +31,7 @@ CLASSES = {
         cross_off crossed_off crossed_out overstat* understat* swapped traded exchanged got_the_axe
         got_the_chop was_pulled got_pulled been_pulled you_wish wish_it wish_we a_miss away_from
         mixed_it mixed_them mixed_that in_the_red is_dead was_dead shut_down switched_off
-        decommissioned""",
+        decommissioned stop stopped ceased avoid*""",
     # Age. A bygone time dates only a value in the past tense.
     "draft": """draft* old older original initial previous prior former earlier outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
@@ -45,7 +45,7 @@ CLASSES = {
         working_figure v1 first_answer first_guess first_reply first_count first_attempt first_try
         the_ask our_ask an_ask opening_ask their_ask first_round first_invoice first_proposal
         early_quote early_figure early_version early_number early_plan early_idea past_figure
-        past_budget""",
+        past_budget front_runner frontrunner""",
     "former": """previously originally initially formerly used_to last_year last_quarter last_time
         at_first at_one_point back_then as_before in_the_past started_at started_as started_out
         began_at a_year_ago last_cycle last_fiscal_year thought at_the_time at_the_start

@@ -27,7 +27,8 @@ CLASSES = {
         pending_confirmation pending_sign pending_review still_pending is_pending my_sense is_one_of
         one_of_them almost_sure nearly_sure mostly_sure reasonably_sure almost_certain
         reasonably_confident according_to_some wants_to plans_to plan_to planning_to intends_to
-        intend_to""",
+        intend_to yet_to still_to_be waiting_on waiting_for deciding
+        under_review under_discussion under_consideration""",
     "if": "if whether unless assuming provided_that supposing",
     "other": "other another different separate unrelated negative deficit",
     # These weaken every value in the reply.
