@@ -80,6 +80,12 @@ def test_a_file_as_people_save_it_loads_like_a_clean_one(load, saved):
     assert load(saved) == load(CLEAN)
 
 
+@pytest.mark.parametrize("name", ["Config.yaml", "config.YAML"])
+def test_the_files_name_may_have_capitals(tmp_path, name):
+    (tmp_path / name).write_text(CLEAN, "utf-8")
+    assert load_config(tmp_path).docker.build_network == "host"
+
+
 @pytest.mark.parametrize("empty", ["", "# nothing\n", "---\n"])
 def test_an_empty_file_gives_the_defaults(load, empty):
     assert load(empty) == Config()

@@ -11,7 +11,6 @@ from curator.config.section import LANGUAGES, Language, LanguageName, Section
 from curator.files import validate
 
 __all__ = [
-    "CONFIG_FILE",
     "LANGUAGES",
     "CalibrationConfig",
     "Config",
@@ -25,7 +24,8 @@ __all__ = [
     "tasks_root",
 ]
 
-CONFIG_FILE = "config.yaml"
+# Windows and macOS take these for one name. Listing each folder would slow every episode.
+_CONFIG_FILES = ("config.yaml", "Config.yaml", "config.YAML", "CONFIG.YAML")
 
 Commands = Annotated[list[str], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]
 
@@ -84,15 +84,19 @@ class Config(Section):
         return self.pr_collection or self.runtime_info.input.pr_collection or Collection()
 
 
+def _config_in(folder: Path) -> Path | None:
+    return next(filter(Path.is_file, map(folder.joinpath, _CONFIG_FILES)), None)
+
+
 def project_folder(start: Path | None = None) -> Path:
     """The nearest folder at or above `start` with a config.yaml, or else `start` itself."""
     start = (start or Path.cwd()).absolute()
-    return next((each for each in (start, *start.parents) if (each / CONFIG_FILE).is_file()), start)
+    return next(filter(_config_in, (start, *start.parents)), start)
 
 
 def load_config(start: Path | None = None) -> Config:
-    path = project_folder(start) / CONFIG_FILE
-    return validate(Config, read_yaml(path) or {}, path) if path.is_file() else Config()
+    path = _config_in(project_folder(start))
+    return validate(Config, read_yaml(path) or {}, path) if path else Config()
 
 
 def tasks_root(start: Path | None = None) -> Path:
