@@ -91,10 +91,17 @@ def test_issue_changelog_and_commit_messages_are_used_and_nothing_is_said_twice(
 
 @pytest.mark.parametrize(
     "pointer",
-    ["(GH-7)", "in [#7](https://github.com/a/b/pull/7)", "since 9fceb02d0", "{issue}`7`", "(PR 7)"],
+    [
+        *("(GH-7)", "in [#7](https://github.com/a/b/pull/7)", "since 9fceb02d0"),
+        *("{issue}`7`", "(PR 7)", "in 9fceb02 / #7"),
+    ],
 )
 def test_row_6_pointers_are_taken_out_of_a_sentence(folder, pointer):
     assert "\nThe slider jumps.\n" in written(folder, body=f"The slider jumps {pointer}.")
+
+
+def test_a_number_with_an_exponent_is_not_taken_for_a_commit(folder):
+    assert "jumps at 1e100000000." in written(folder, body="The slider jumps at 1e100000000.")
 
 
 @pytest.mark.parametrize("source", ["body", "issues", "commit_messages"])

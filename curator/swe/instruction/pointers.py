@@ -13,9 +13,11 @@ _NUMBER = (
     r"|\brefs/pull/\d+|\b[\w.-]{1,39}/[\w.-]{1,100}#\d+\b"
 )
 # These two can also be data, such as a colour or a checksum, so they count only outside code.
+# A number such as 1e1000000 is no commit.
 _BARE = (
     r"(?<![\w&'\"#])#[1-9]\d{0,5}\b|(?<=[a-z]{3})#[1-9]\d{1,5}\b"
-    r"|(?<![\w#'\"/.-])(?=[0-9]{0,39}[a-f])(?=[a-f]{0,39}[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
+    r"|(?<![\w#'\"/.-])(?![1-9]\d?e\d+\b)"
+    r"(?=[0-9]{0,39}[a-f])(?=[a-f]{0,39}[0-9])[0-9a-f]{7,40}\b(?![.-]\w)"
 )
 _COMMIT = r"\bcommit\s+`?[0-9a-f]{7,40}\b`?"
 

@@ -44,7 +44,7 @@ _LEAD_IN = (
     r"|towards|addresses|relate[sd](?: to)?|part of|follow[- ]?up (?:to|of|on)|supersedes"
     r"|reported in|introduced (?:in|by)|in|from|by|since|for|of):? +(?:the )?(?:issue:? +)?)?"
 )
-_REFERENCES = _pattern(rf"{_LEAD_IN}<?{REFERENCE}>?(?:(?:,? +and +|[,/]? *)<?{REFERENCE}>?)*")
+_REFERENCES = _pattern(rf"{_LEAD_IN}<?{REFERENCE}>?(?:(?:,? +and +| ?[,/]? *)<?{REFERENCE}>?)*")
 _MARKUP = [
     (_pattern(r"!\[[^\][]*\]\([^()]*\)|</?(?:img|details|summary|br|p|sub|sup)\b[^<>]*>"), ""),
     (_pattern(rf"\[([^\][]*)\]\({REFERENCE}\)"), r"\1"),
