@@ -34,6 +34,16 @@ def test_row_11_tests_that_passed_before_are_required_too():
     assert (named.fail_to_pass, named.pass_to_pass) == (["new", "target"], ["neighbour"])
 
 
+def test_tests_that_sleep_get_more_patience():
+    def run(named, fixed):
+        assert named.stall_seconds == 0
+        statuses = {"target": PASSED if fixed else FAILED, "planted": FAILED}
+        results = {test: Result(test, status, 0) for test, status in statuses.items()}
+        return Run(results, ["planted"], idle_seconds=30 if fixed else 0)
+
+    assert measure(run, repeats=2).stall_seconds == 110
+
+
 def test_row_17_no_test_run_makes_no_task():
     with pytest.raises(Dropped, match="no test ran"):
         measured(lambda _: {}, lambda _: {})

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from curator.contract import CouldNotRun
 from curator.swe.create.spec import NamedTests
@@ -16,6 +16,8 @@ REGRESSION_SECONDS = 2.0
 """Every trial pays for the tests that passed already, so the slowest beyond this are left out."""
 NEVER_SLOW_SECONDS = 0.05
 EXTRA_ROUNDS = 2
+STALL_SECONDS = 20
+"""Added to three times the longest that the tests were seen to do nothing."""
 VARYING = "the tests' ids or results vary"
 
 
@@ -24,6 +26,7 @@ class Run:
     results: dict[str, Result]
     planted: Sequence[str] = ()
     log: str = ""
+    idle_seconds: int = 0
 
     def status(self, test: str) -> str | None:
         return self.results[test].status if test in self.results else None
@@ -35,7 +38,8 @@ def run_grader(trials: DockerTrials, work: bytes) -> Run:
     if "results.json" not in trial.files:
         raise CouldNotRun(f"the grader failed\n{tail(trial.log)}")
     facts = json.loads(trial.files["results.json"])
-    return Run({row[0]: Result(*row) for row in facts["results"]}, facts["planted"], trial.log)
+    results = {row[0]: Result(*row) for row in facts["results"]}
+    return Run(results, facts["planted"], trial.log, facts["idle_seconds"])
 
 
 def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
@@ -59,7 +63,8 @@ def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
             raise Dropped("a planted test did not fail", tail(after.log))
         named = NamedTests(fail_to_pass, pass_to_pass, named.skip)
         if settled and done >= repeats:
-            return named
+            idle = max(each.idle_seconds for each in (*befores, *afters))
+            return replace(named, stall_seconds=STALL_SECONDS + 3 * idle)
     raise Dropped(VARYING, "each repeat lost another target")
 
 

@@ -19,6 +19,8 @@ class NamedTests:
     fail_to_pass: Sequence[str] = ()
     pass_to_pass: Sequence[str] = ()
     skip: Sequence[str] = ()
+    stall_seconds: int = 0
+    """How long the tests may do nothing. Without limit while they are being measured."""
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from typing import Any
 from .job import Job, remove
 from .reports import Result, faults, worst_of_each
 from .roles import role_of
+from .stalls import wait_unless_stalled
 from .work import DELETED, Edit, apply, read_edits
 
 USER = "agent"
@@ -45,7 +46,7 @@ def main() -> None:
     restore_tests(job, spec["held"])
     planted = driver.prepare(job)
     (LOGS / "reward.txt").write_text("0\n")
-    run_tests(spec)
+    idle = run_tests(spec)
     remove_new_programs(image_path, started)
     results: dict[str, Result] = {}
     try:
@@ -54,7 +55,7 @@ def main() -> None:
         print(f"the report is damaged: {error}")
 
     found = faults(results, job.fail_to_pass + job.pass_to_pass, planted)
-    record = {"planted": planted, "results": list(results.values())}
+    record = {"planted": planted, "idle_seconds": idle, "results": list(results.values())}
     (LOGS / "results.json").write_text(json.dumps(record))
     summary = "\n".join([*found[:20], f"reward {int(not found)}: {len(found)} faults"])
     print("\n" + summary.encode("ascii", "backslashreplace").decode())
@@ -82,7 +83,8 @@ def restore_tests(job: Job, held: dict[str, str]) -> None:
         apply(job, Edit(path, mode, content))
 
 
-def run_tests(spec: dict[str, Any]) -> None:
+def run_tests(spec: dict[str, Any]) -> int:
+    """Returns the longest time for which the tests did nothing."""
     user = pwd.getpwnam(USER)
     HELPERS.mkdir()
     for name in spec["ships"]:
@@ -99,8 +101,10 @@ def run_tests(spec: dict[str, Any]) -> None:
     ids = [f"--reuid={user.pw_uid}", f"--regid={user.pw_gid}", "--clear-groups", "--no-new-privs"]
     command = ["/usr/bin/setpriv", *ids, "/bin/bash", "-c", spec["command"]]
     sys.stdout.flush()
-    subprocess.call(command, cwd=TREE, stdin=subprocess.DEVNULL, start_new_session=True)
+    tests = subprocess.Popen(command, cwd=TREE, stdin=subprocess.DEVNULL, start_new_session=True)
+    idle = wait_unless_stalled(tests, spec["stall_seconds"])
     kill_processes_of(user.pw_uid)
+    return idle
 
 
 def kill_processes_of(user: int) -> None:
