@@ -40,6 +40,9 @@ FILES = {
     "src/calc/données [1].txt": "",
     "tests/test_version.py": """
         from importlib.metadata import version
+        from zoneinfo import ZoneInfo
+
+        ZoneInfo("Europe/Lisbon")
 
 
         def test_version_comes_from_the_tag():

@@ -31,7 +31,8 @@ export UV_NO_CONFIG=1 UV_NO_CACHE=1 UV_PYTHON_DOWNLOADS=never
 def resolve(tree: Tree, day: date, toolchain: Environment, workshop: Workshop) -> dict[str, str]:
     """A `name==version` line for each name. The project itself is left out, whoever needs it."""
     project = Project(tree)
-    wanted = project.requirements()
+    # Projects count on the system for time zones, and a slim base image has none.
+    wanted = [*project.requirements(), "tzdata"]
     # Packages from before an interpreter's release often cannot be installed on it.
     cutoffs = {name: max(day, released) + timedelta(days=1) for name, released in PYTHONS.items()}
     days = " ".join(f"{name}) day={cutoff};;" for name, cutoff in cutoffs.items())
