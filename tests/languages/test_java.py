@@ -80,6 +80,13 @@ def test_gradle_makes_the_same_task(tmp_path):
     assert spec["pass_to_pass"] == ["acme.RangeTest::raisesLow"]
 
 
+def test_the_tree_is_warmed_with_its_own_classes_and_no_stub(tmp_path):
+    split = split_of(tmp_path, {"pom.xml": POM, **CODE}, AFTER)
+    [warm] = LANGUAGE.environment(split.change, None).install
+    assert "'-Dtest=acme/RangeTest#NothingYetTest*'" in warm
+    assert "class NothingYetTest" not in warm
+
+
 def test_only_the_changed_classes_and_those_that_use_the_changed_source_run(tmp_path):
     others = {
         "src/test/java/acme/UserTest.java": suite("UserTest", LOW),

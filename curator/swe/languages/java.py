@@ -78,6 +78,11 @@ class Java(Language):
         ]
         files = base.read_all(filter(tool.describes_build, base.paths))
         layers = [*tool.setup, Layer("; ".join(warm), files, SKELETON)]
+        # Modules and strict compilers refuse a stub, so the tree's own classes stand in for it.
+        own = (path for path in filter(TEST_SOURCE.fullmatch, base.paths) if "Test" in _stem(path))
+        one_each = {_modules([path])[0]: path for path in own}
+        if no_methods := [f"{_class(path)}#{EMPTY_TEST}" for path in one_each.values()]:
+            warm = [f"{tool.test(base, (), no_methods, online=True)} || true"]
         return replace(self.toolchain(change, workshop), layers=layers, install=warm)
 
     def test_plan(self, change: Change) -> TestPlan:
