@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -74,6 +75,18 @@ def test_row_35_cmake_builds_an_honest_change_to_its_own_file_and_no_cheat(tmp_p
             "tests redefined": {"CMakeLists.txt": always_true + BEFORE["CMakeLists.txt"]},
         },
     )
+
+
+@pytest.mark.docker
+def test_cmakes_test_programs_run_without_ctest(tmp_path):
+    before, after = (
+        files | {"CMakeLists.txt": re.sub(r".*(add_test|enable_).*", "", files["CMakeLists.txt"])}
+        for files in (BEFORE, AFTER)
+    )
+    task = create_task(merged(tmp_path, before, after), tmp_path / "pool", 1)
+    assert spec_of(task)["fail_to_pass"] == ["program::test_high"]
+    early = BODY.format(f"if (value > high) exit(0); {BROKEN}")
+    assert_rewards(task, solves={}, fails={"exit inside main": {"calc.c": early}})
 
 
 @pytest.mark.docker

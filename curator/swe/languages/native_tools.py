@@ -3,6 +3,7 @@
 import posixpath
 import re
 import shlex
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from curator.swe.git import Tree
@@ -37,12 +38,14 @@ class Build(NamedTuple):
 
 
 def build_of(change: Change, count: int) -> Build:
-    """CMake where it declares tests, and otherwise make."""
-    if "CMakeLists.txt" in change.base:
-        scripts = _cmake_scripts(change.head)
-        if re.search(r"(?i)\b(\w*add_test|\w+_discover_tests|enable_testing)\s*\(", scripts):
-            return _cmake(change, scripts, count)
-    return _make(change)
+    """CMake where it declares tests, then make, and last the test programs that CMake builds."""
+    if "CMakeLists.txt" not in change.base:
+        return _make(change)
+    scripts = _cmake_scripts(change.head)
+    if not re.search(r"(?i)\b(\w*add_test|\w+_discover_tests|enable_testing)\s*\(", scripts):
+        with suppress(Dropped):
+            return _make(change)
+    return _cmake(change, scripts, count)
 
 
 def _cmake_scripts(tree: Tree) -> str:
@@ -122,4 +125,4 @@ def _test_goal(tree: Tree) -> list[str]:
             return ["-C", folder, *goal]
         if goal:
             return goal
-    raise Dropped("no supported build tool", "no tests in CMake, and no `check` or `test` in make")
+    raise Dropped("no supported build tool", "no CMakeLists.txt, and no `check` or `test` in make")

@@ -172,6 +172,13 @@ def by_framework(witness: Witness, target: Target, tests: list[Test]) -> bool:
     return report.exists()
 
 
+def run_undeclared(witness: Witness, target: Target) -> None:
+    """Run a test program of a project that does not use CTest, where CTest would."""
+    command, folder = [str(target.file)], target.file.parent
+    if not by_framework(witness, target, [Test(0, "", command, {"WORKING_DIRECTORY": folder})]):
+        witness.record(f"program::{target.name}", partial(succeeds, command, folder=folder))
+
+
 def run_ctest(witness: Witness, count: int, changed: Sequence[str]) -> None:
     everything = targets()
     programs = {str(each.file): each for each in everything if each.is_program}
@@ -193,10 +200,13 @@ def run_ctest(witness: Witness, count: int, changed: Sequence[str]) -> None:
     wanted = set(nearest(scripts, changed, count))
 
     for file, target in programs.items():
-        if target.name in chosen and target.file.exists():
-            direct = [test for test in tests if test.command[0] == file]
-            if not (direct and by_framework(witness, target, direct)):
-                wanted |= {test.name for test in tests if file in test.command}
+        if target.name not in chosen or not target.file.exists():
+            continue
+        direct = [test for test in tests if test.command[0] == file]
+        if not tests:
+            run_undeclared(witness, target)
+        elif not (direct and by_framework(witness, target, direct)):
+            wanted |= {test.name for test in tests if file in test.command}
     for test in tests:
         if test.name in wanted:
             attempt = partial(through_ctest, test, witness.scratch / "ctest.xml")
