@@ -66,6 +66,7 @@ def _log(layout: str) -> list[str]:
 
 def _numbered(log: str) -> dict[int, _Commit]:
     commits: dict[int, _Commit] = {}
+    by_hand: set[int] = set()
     mainline = set(log.split(maxsplit=1)[:1])
     for record in filter(None, log.split("\0")):
         facts, committer, message = record.split("\n", 2)
@@ -84,7 +85,14 @@ def _numbered(log: str) -> dict[int, _Commit]:
         else:
             continue
         date = datetime.fromtimestamp(int(seconds), UTC)
-        commits.setdefault(number, _Commit(commit, parents, date, title.strip(), body.strip()))
+        # A maintainer's follow-up may cite the number too, and is newer than the merge.
+        if number in by_hand:
+            by_hand.remove(number)
+            del commits[number]
+        if number not in commits:
+            commits[number] = _Commit(commit, parents, date, title.strip(), body.strip())
+            if len(parents) < 2 and not committer.startswith("GitHub"):
+                by_hand.add(number)
     return commits
 
 

@@ -25,6 +25,15 @@ def test_merges_and_squashes_are_found_newest_first(repo):
     assert merged.commit_messages == ("Merged\n\nWhy it was merged.",)
 
 
+@pytest.mark.parametrize("style", ["merge", "squash"])
+def test_a_follow_up_that_cites_the_number_is_not_the_pull_request(repo, style):
+    merged = getattr(repo, style)(7, "Fix", {"a.py": "1"})
+    repo.squash(8, "Next", {"b.py": "2"})
+    repo.commit("Tidy the fix (#7).", {"a.py": "3"})
+    later, first = merged_pull_requests(repo.folder)
+    assert (later.number, first.number, first.head) == (8, 7, merged)
+
+
 def test_row_39_the_diff_holds_all_of_the_branch_and_nothing_else(repo):
     repo.git("switch", "--quiet", "--create", "branch")
     repo.commit("Fix", {"src/calc/__init__.py": CLAMP_FIX["src/calc/__init__.py"]})

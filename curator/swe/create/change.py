@@ -14,7 +14,7 @@ from curator.swe.pull_request import Dropped, PullRequest
 NOT_CODE = re.compile(
     r"^(docs?|examples?|bench(es|marks?)?|changelog[^/]*|news[^/]*|changes)/|(^|/)\.[^/]"
     r"|\.(md|mdx|rst|adoc|lock)$|(^|/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$"
-    r"|(^|/)(change(s|log)|news|history|authors|contributors|licen[cs]e|readme)(\.txt)?$",
+    r"|(^|/)(change(s|log)|news|history|authors|contributors|licen[cs]e|readme)(\.txt|\.xml)?$",
     re.IGNORECASE,
 )
 DIFF = ("diff-tree", "-r", "--patch", "--binary", "--full-index", "--find-renames")
