@@ -7,6 +7,7 @@ holds back a task's plain passes and sends them inside one report, which the con
 import time
 from bdb import BdbQuit
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, Literal
 
 import pytest
@@ -18,6 +19,10 @@ Phase = Literal["setup", "call", "teardown"]
 Call = pytest.CallInfo[None]
 
 HOLD_SECONDS = 0.2
+NEED_ONLY_THE_CALL = (
+    *("_pytest.cacheprovider", "_pytest.logging", "_pytest.main", "_pytest.terminal"),
+    "pytest_curator.",
+)
 
 
 def _outcome(call: Call) -> str:
@@ -112,6 +117,17 @@ class Runner:
         if report.failed and call.excinfo and not call.excinfo.errisinstance(BdbQuit):
             item.ihook.pytest_exception_interact(node=item, call=call, report=report)
 
+    @cached_property
+    def _is_watched(self) -> bool:
+        """Whether a plugin, such as JUnit's, may want a held pass's start and teardown too."""
+        hook = self.hook
+        calls = (hook.pytest_runtest_logstart, hook.pytest_runtest_logreport)
+        return any(
+            not each.function.__module__.startswith(NEED_ONLY_THE_CALL)
+            for call in (*calls, hook.pytest_runtest_logfinish)
+            for each in call.get_hookimpls()
+        )
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if self.is_worker or "held" not in vars(report):
@@ -120,12 +136,13 @@ class Runner:
         log, node, proof = self.hook.pytest_runtest_logreport, report.node, (ticket, "passed", ())
         for nodeid, name, duration, properties in passes:
             place = (report.location[0], 0, name)
-            self.hook.pytest_runtest_logstart(nodeid=nodeid, location=place)
+            if self._is_watched:
+                self.hook.pytest_runtest_logstart(nodeid=nodeid, location=place)
             log(
                 report=_passed(
                     nodeid, place, "call", properties, duration=duration, node=node, proof=proof
                 )
             )
-            if nodeid != report.nodeid:
+            if self._is_watched and nodeid != report.nodeid:
                 log(report=_passed(nodeid, place, "teardown", properties, node=node))
                 self.hook.pytest_runtest_logfinish(nodeid=nodeid, location=place)

@@ -1,5 +1,6 @@
 """Starts the suites that were asked for, and adds their items to pytest's collection."""
 
+import atexit
 import gc
 import re
 import zlib
@@ -43,6 +44,7 @@ def start(config: pytest.Config, *, chat: bool, harbor: bool) -> None:
     for suite in suites:
         config.add_cleanup(suite.close)
     config.add_cleanup(gc.unfreeze)
+    atexit.register(gc.freeze)  # Or Python would scan them all once more as it ends.
     is_worker = hasattr(config, "workerinput")
     collection = Collection(suites)
     config.pluginmanager.register(collection, "curator-collection")
@@ -72,6 +74,10 @@ class Collection:
         finally:
             gc.freeze()
             gc.enable()
+
+    def pytest_sessionfinish(self) -> None:
+        # Pytest scans every object as it ends, and the reports are many.
+        gc.freeze()
 
     @pytest.hookimpl(wrapper=True)
     def pytest_make_collect_report(

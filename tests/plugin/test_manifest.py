@@ -146,6 +146,20 @@ def test_a_crashed_worker_is_an_error_and_the_other_tasks_are_listed(project, id
     assert project.listed == [ids[0], ids[2]]
 
 
+def test_under_xdist_a_plugin_still_hears_every_item_finish(project, ids):
+    project.pytester.makeconftest("""
+        finished = set()
+
+        def pytest_runtest_logfinish(nodeid):
+            finished.add(nodeid)
+
+        def pytest_terminal_summary(terminalreporter):
+            terminalreporter.write_line(f"heard {len(finished)}")
+    """)
+    result = project.prove("-n2")
+    result.stdout.fnmatch_lines([f"heard {result.parseoutcomes()['passed']}"])
+
+
 def test_xdist_reports_the_same_cases_and_keeps_a_task_on_one_worker(project, ids):
     project.edit(ids[1], rename_channel)
     cases = []
