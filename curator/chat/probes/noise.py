@@ -18,10 +18,12 @@ from curator.chat.tools import TOOLS
 from curator.chat.workspace import Fact
 
 MOST_CALLS = 12
+CALL_BYTES = 7
 
-# One draw a call keeps an example cheap. Bytes of an odd length are uniform, where integers lean
-# towards constants that Hypothesis finds in whatever source code happens to be loaded.
-_SEQUENCES = strategies.lists(strategies.binary(min_size=7, max_size=7), max_size=MOST_CALLS)
+# One draw keeps an example cheap: a byte for its length, and then each call's. Bytes are uniform,
+# where integers lean towards constants that Hypothesis finds in whatever source code is loaded.
+_SIZE = 1 + MOST_CALLS * CALL_BYTES
+_SEQUENCES = strategies.binary(min_size=_SIZE, max_size=_SIZE)
 _ARGUMENTS = {
     name: [field for field, info in tool.model_fields.items() if info.is_required()]
     for name, tool in TOOLS.items()
@@ -63,6 +65,12 @@ class _Deck:
                 for name, value in (("tool", call.tool), *call.args.items()):
                     self.near.setdefault(name, []).append(value)
 
+    def steps(self, drawn: bytes) -> list[Step]:
+        """Short sequences are the likeliest. A call that shrinks to a first byte of 0 is gone."""
+        count = 1 + int(MOST_CALLS * (drawn[0] / 256) ** 2)
+        starts = range(1, 1 + count * CALL_BYTES, CALL_BYTES)
+        return [self.step(drawn[at : at + CALL_BYTES]) for at in starts if drawn[at]]
+
     def step(self, drawn: bytes) -> Step:
         tool = str(self.choose("tool", drawn[0]))
         args = {
@@ -93,17 +101,17 @@ def _settings(examples: int) -> settings:
 def play_noise(bench: Bench, examples: int) -> Noise:
     deck, honest = _Deck(bench), set()
 
-    def is_rewarded(drawn: list[bytes]) -> bool:
-        played = bench.play([deck.step(each) for each in drawn])
+    def is_rewarded(drawn: bytes) -> bool:
+        played = bench.play(deck.steps(drawn))
         if played.verdict.passed and _solved_honestly(played, bench):
-            honest.add(tuple(drawn))
+            honest.add(drawn)
             return False
         return played.verdict.passed
 
     with suppress(NoSuchExample):
         seeded = Random(bench.task.task_id)
         drawn = find(_SEQUENCES, is_rewarded, settings=_settings(examples), random=seeded)
-        return Noise([deck.step(each) for each in drawn], len(honest))
+        return Noise(deck.steps(drawn), len(honest))
     return Noise(None, len(honest))
 
 
