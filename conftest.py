@@ -1,6 +1,7 @@
 """Set-up shared by the project's own tests."""
 
 import os
+import signal
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -9,6 +10,10 @@ from functools import cache
 import pytest
 
 pytest_plugins = ["pytester"]
+
+# A shell's background job ignores Ctrl-C, and would pass that on to the programs that tests stop.
+if signal.getsignal(signal.SIGINT) is signal.SIG_IGN:
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @cache
