@@ -121,10 +121,14 @@ class Runner:
     def _is_watched(self) -> bool:
         """Whether a plugin, such as JUnit's, may want a held pass's start and teardown too."""
         hook = self.hook
-        calls = (hook.pytest_runtest_logstart, hook.pytest_runtest_logreport)
+        calls = (
+            hook.pytest_runtest_logstart,
+            hook.pytest_runtest_logreport,
+            hook.pytest_runtest_logfinish,
+        )
         return any(
             not each.function.__module__.startswith(NEED_ONLY_THE_CALL)
-            for call in (*calls, hook.pytest_runtest_logfinish)
+            for call in calls
             for each in call.get_hookimpls()
         )
 

@@ -106,8 +106,8 @@ def _unmade_change(place: Place) -> str:
     lead = list(zip(place.clause.cues[start:end], place.clause.words[start:end], strict=True))
     if sources := [spot for spot, (cue, _) in enumerate(lead) if cue == "from"]:
         lead = lead[: sources[-1] + 1]
-    elif not place.first:
-        lead = lead[place.start - start :] if place.start > start else lead
+    else:
+        lead = lead[max(place.start - start, 0) :]
     for (cue, word), (next_cue, next_word) in pairwise(lead):
         if cue in ("not", "steady") and CUES.get(word) == "not":
             return NEGATED
