@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from benchmarks.timing import ratio
-from curator.calibration.search import RUNGS, search
+from curator.calibration.ladder import RUNGS, search
 from curator.calibration.statistics import Flag, flag_of
 
 BAND = (0.1, 0.6)

@@ -14,13 +14,13 @@ from uuid import uuid4
 
 from benchmarks.timing import ratio, seconds
 from curator.config import DockerConfig, load_config
+from curator.harbor.outcome import NOP, ORACLE
+from curator.harbor.sandbox import build_image
+from curator.harbor.task import HarborTask
+from curator.harbor.trial import DockerTrials
 from curator.swe.create import Options, create_tasks
-from curator.swe.harbor.outcome import NOP, ORACLE
-from curator.swe.harbor.task import HarborTask
-from curator.swe.harbor.trial import DockerTrials
-from curator.swe.history import merged_pull_requests
-from curator.swe.sandbox import build_image
-from tests.create.repos import calc_repo
+from curator.swe.sources.history import merged_pull_requests
+from tests.swe.create.repos import calc_repo
 
 LATER = 3
 

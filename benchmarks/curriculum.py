@@ -10,10 +10,10 @@ from hypothesis import given, settings, strategies
 
 from benchmarks.timing import CURATOR, PYTEST, command_seconds, ratio, run, seconds
 from curator.chat import Episode, Stage
-from curator.chat.generation import plan_recipes
-from curator.chat.player import play
+from curator.chat.authoring.generation import plan_recipes
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.noise import play_noise
+from curator.chat.probes.player import play
 
 RECIPES = plan_recipes()
 EMPTY = "import pytest\n\n@pytest.mark.parametrize('n', range({}))\ndef test_empty(n):\n    pass\n"

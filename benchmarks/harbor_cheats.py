@@ -4,10 +4,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from curator.swe.harbor.outcome import NOP, ORACLE
+from curator.harbor.outcome import NOP, ORACLE
 from curator.swe.probes.cheats import cheats
-from tests.harbor.naive import PROJECTS, write_naive_task
 from tests.harbor.tasks import trials_of
+from tests.swe.probes.naive import PROJECTS, write_naive_task
 
 
 def main():

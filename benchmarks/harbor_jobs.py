@@ -12,7 +12,7 @@ import tomlkit
 
 from benchmarks.timing import PYTEST, run
 from curator.config import load_config
-from curator.swe.harbor.delegate import QUIET, find_harbor
+from curator.harbor.delegate import QUIET, find_harbor
 
 
 def tasks_in(pool):

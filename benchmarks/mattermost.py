@@ -19,11 +19,11 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from benchmarks.timing import PYTEST, command_seconds, ratio, seconds
-from curator.chat.mattermost.admin import addresses, administrator, new_account
-from curator.chat.mattermost.api import is_loopback
-from curator.chat.player import play
-from curator.chat.stage import Stage, load_task
-from curator.chat.steps import Step
+from curator.chat.probes.player import play
+from curator.chat.tasks.stage import Stage, load_task
+from curator.chat.tasks.steps import Step
+from curator.chat.workspaces.mattermost.admin import addresses, administrator, new_account
+from curator.chat.workspaces.mattermost.api import is_loopback
 
 TASKS = ("channel_setup.L2.0001", "thread_reply.L3.0001", "rollup_reply.L4.0001")
 RANDOM_AGENTS = 2

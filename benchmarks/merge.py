@@ -8,8 +8,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import CURATOR, command_seconds, ratio
-from curator.digest import SETTLED_NANOSECONDS, digest_path
-from curator.pool import MANIFEST, Decision, Pool
+from curator.pool.digest import SETTLED_NANOSECONDS, digest_path
+from curator.pool.manifest import MANIFEST, Decision, Pool
 
 SIZES = (200, 2000)
 FILES = {

@@ -8,9 +8,9 @@ from inspect import Parameter, Signature
 from typing import Any
 
 from curator.chat import Episode, Stage, listed_tasks
+from curator.chat.authoring.registry import Families
 from curator.chat.briefing import BRIEFING
-from curator.chat.registry import Families
-from curator.chat.stage import parse_task
+from curator.chat.tasks.stage import parse_task
 from curator.chat.tools import TOOLS, tool_specs
 from curator.contract import CouldNotRun
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 
 import pytest
 
-from curator.pool import Gate
+from curator.pool.manifest import Gate
 
 Note = Callable[[str, Any], None]
 """Adds a property to the running item's report, and so to its JUnit case.

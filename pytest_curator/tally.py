@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from curator.contract import CuratorError
-from curator.digest import digest_path
-from curator.pool import Decision, Pool
+from curator.pool.digest import digest_path
+from curator.pool.manifest import Decision, Pool
 from pytest_curator.items import Ticket
 from pytest_curator.suite import Entry, Finding, Suite
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tests.create.repos import calc_repo, settings
+from tests.swe.create.repos import calc_repo, settings
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -45,7 +45,9 @@ def test_the_wheel_holds_two_packages_with_every_file_that_they_read(site):
 
 
 def test_chat_tasks_are_generated_and_proven(python, site, tmp_path):
-    assert str(site) in python("-c", "from curator.chat.registry import *; print(BUILT_IN)")
+    assert str(site) in python(
+        "-c", "from curator.chat.authoring.registry import *; print(BUILT_IN)"
+    )
     python("-m", "curator.cli", "generate", "--out", "tasks", "--family", "post_notice")
     python("-m", "pytest", "--curriculum", "--curriculum-dir", "tasks")
     assert len((tmp_path / "tasks/verifiable_tasks.txt").read_text().split()) == 5

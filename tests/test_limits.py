@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from curator.chat.setup import MAX_POSTS
+from curator.chat.tasks.setup import MAX_POSTS
 from tests.chat import foreign
 
 GIBIBYTE = 1 << 30
@@ -23,8 +23,10 @@ SHOW = ["-m", "curator.cli", "show", "task.json"]
 GENERATE = ["-m", "curator.cli", "generate", "--out", "out"]
 COMBINE = ["-m", "curator.cli", "combine", ".", "."]
 REPORT = ["-m", "curator.cli", "report", "results.jsonl"]
-READ_IDS = calling("curator.swe.github.candidates", "list(read_candidates(Path('ids.txt')))")
-HARBOR = calling("curator.swe.harbor.task", "HarborTask.load(Path())")
+READ_IDS = calling(
+    "curator.swe.sources.github.candidates", "list(read_candidates(Path('ids.txt')))"
+)
+HARBOR = calling("curator.harbor.task", "HarborTask.load(Path())")
 
 HUGE = None
 PAST_A_LIMIT = [

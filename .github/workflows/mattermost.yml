@@ -28,6 +28,6 @@ jobs:
       - name: Prove the curriculum, with the workers racing to set up a fresh server
         run: pytest -n auto --curriculum --curriculum-count 1 --workspace mattermost
       - name: Compare the two workspaces
-        run: pytest -n auto tests/workspace
+        run: pytest -n auto tests/chat/workspaces
       - if: failure()
         run: docker compose -f docker/docker-compose.yml logs --tail 200

@@ -11,7 +11,7 @@ from pathlib import Path
 from curator.calibration.results import Rollout, read_outcomes
 from curator.calibration.rollout import Player, task_digest
 from curator.chat import Stage, Task
-from curator.chat.registry import Families
+from curator.chat.authoring.registry import Families
 from curator.contract import CouldNotRun
 
 FAILURES_IN_A_ROW = 8

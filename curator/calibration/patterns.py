@@ -10,7 +10,7 @@ from curator.calibration.results import Rollout, Step
 from curator.chat import Audit, Task, match_answer
 from curator.chat.answers import Answer
 from curator.chat.audit import STRAY
-from curator.chat.setup import CreateChannel, PostMessage
+from curator.chat.tasks.setup import CreateChannel, PostMessage
 from curator.chat.tools import TOOLS
 
 REPEATS = 3

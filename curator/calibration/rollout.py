@@ -10,11 +10,11 @@ from curator.calibration.patterns import patterns_of
 from curator.calibration.results import Ending, Rollout, Step, Turn, Values
 from curator.chat import Episode, Stage, Task
 from curator.chat.briefing import BRIEFING
-from curator.chat.player import play
+from curator.chat.probes.player import play
 from curator.contract import CouldNotRun
-from curator.digest import digest_bytes
 from curator.llm import Backend, ContextFull, Message, Prompt, ToolResult
 from curator.llm.calls import unreadable
+from curator.pool.digest import digest_bytes
 
 CUT_SHORT = "your reply passed the limit on its length, so no call in it was run"
 

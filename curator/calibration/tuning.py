@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from itertools import count
 
 from curator.calibration.evaluation import Evaluation, Rewards
+from curator.calibration.ladder import RUNGS, Finding, search
 from curator.calibration.report import spelled
 from curator.calibration.rollout import task_digest
-from curator.calibration.search import RUNGS, Finding, search
 from curator.calibration.statistics import Band, Flag
 from curator.chat import Knob
-from curator.chat.generation import Recipe
-from curator.chat.registry import AnyFamily
+from curator.chat.authoring.generation import Recipe
+from curator.chat.authoring.registry import AnyFamily
 from curator.contract import CouldNotRun
 
 # Far from the seeds that a curriculum takes by default.

@@ -2,22 +2,33 @@
 
 from curator.chat.answers import Answer, asserted_values, match_answer
 from curator.chat.audit import Audit, mentions, same_text
-from curator.chat.background import CHANNELS, PEOPLE
-from curator.chat.curriculum import listed_tasks
-from curator.chat.episode import Episode
-from curator.chat.family import HISTORY, Case, Family, Knob, Mutant, Variant
-from curator.chat.generation import generate_task
-from curator.chat.registry import load_families
-from curator.chat.replies import (
+from curator.chat.authoring.family import HISTORY, Case, Family, Knob, Mutant, Variant
+from curator.chat.authoring.generation import generate_task
+from curator.chat.authoring.registry import load_families
+from curator.chat.authoring.replies import (
     ReplyParams,
     grade_reply,
     reply_mutants,
     reply_variants,
     stance_mutants,
 )
-from curator.chat.scene import Line, Scene
-from curator.chat.stage import Stage, load_task
-from curator.chat.steps import (
+from curator.chat.authoring.scene import Line, Scene
+from curator.chat.authoring.vocabulary import (
+    EMOJIS,
+    HANDS_OFF,
+    NAMES,
+    TEAMS,
+    Quantities,
+    Topic,
+    in_words,
+    look_alike,
+    short_form,
+    spoken,
+)
+from curator.chat.episode import Episode
+from curator.chat.tasks.curriculum import listed_tasks
+from curator.chat.tasks.stage import Stage, load_task
+from curator.chat.tasks.steps import (
     Found,
     Marked,
     Step,
@@ -31,20 +42,9 @@ from curator.chat.steps import (
     send,
     set_header,
 )
-from curator.chat.task import Task
-from curator.chat.vocabulary import (
-    EMOJIS,
-    HANDS_OFF,
-    NAMES,
-    TEAMS,
-    Quantities,
-    Topic,
-    in_words,
-    look_alike,
-    short_form,
-    spoken,
-)
-from curator.chat.workspace import Fact
+from curator.chat.tasks.task import Task
+from curator.chat.workspaces.background import CHANNELS, PEOPLE
+from curator.chat.workspaces.workspace import Fact
 from curator.files import Strict
 
 __all__ = [

@@ -5,8 +5,8 @@ from collections.abc import Collection, Sequence, Set
 from typing import NamedTuple
 
 from curator.chat.answers import Answer, match_answer
-from curator.chat.workspace import AGENT, Fact, Kind
-from curator.chat.world import World
+from curator.chat.workspaces.workspace import AGENT, Fact, Kind
+from curator.chat.workspaces.world import World
 from curator.contract import Verdict
 
 _MENTION = re.compile(r"(?<![\w@.])@([a-z0-9](?:[a-z0-9._-]*[a-z0-9])?)", re.IGNORECASE)

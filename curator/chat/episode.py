@@ -6,12 +6,12 @@ from typing import Any, Self
 from pydantic import ValidationError
 
 from curator.chat.audit import Audit
-from curator.chat.embedded import EmbeddedWorkspace
-from curator.chat.stage import Stage
-from curator.chat.task import Task
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.task import Task
 from curator.chat.tools import TOOLS, Result, tool_specs
-from curator.chat.workspace import Fact, Refused, Workspace
-from curator.chat.world import World
+from curator.chat.workspaces.embedded import EmbeddedWorkspace
+from curator.chat.workspaces.workspace import Fact, Refused, Workspace
+from curator.chat.workspaces.world import World
 from curator.contract import BadInput, CouldNotRun, Verdict
 from curator.files import describe, unknown
 
@@ -20,7 +20,7 @@ def open_workspace(kind: str, world: World) -> Workspace:
     if kind == "embedded":
         return EmbeddedWorkspace(world)
     if kind == "mattermost":
-        from curator.chat.mattermost import MattermostWorkspace
+        from curator.chat.workspaces.mattermost import MattermostWorkspace
 
         return MattermostWorkspace(world)
     raise BadInput(unknown("workspace", kind, ("embedded", "mattermost")))

@@ -6,10 +6,10 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints
 
-from curator.chat.names import known_emoji, stored_display_name, unreserved_channel
-from curator.chat.search import DATE_FILTERS, parse_query
-from curator.chat.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, NO_NUL, ChannelName
-from curator.chat.workspace import Fact, Post, Refused, Workspace, posted
+from curator.chat.tasks.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, NO_NUL, ChannelName
+from curator.chat.workspaces.names import known_emoji, stored_display_name, unreserved_channel
+from curator.chat.workspaces.query import DATE_FILTERS, parse_query
+from curator.chat.workspaces.workspace import Fact, Post, Refused, Workspace, posted
 
 PAGE_SIZE = 25
 

@@ -29,8 +29,8 @@ def calibrate(
     from curator.calibration.terminal import printable
     from curator.calibration.tuning import Tuner, advise, describe
     from curator.chat import load_families
-    from curator.chat.generation import plan_recipes
-    from curator.chat.knobs import save_knobs
+    from curator.chat.authoring.generation import plan_recipes
+    from curator.chat.authoring.knobs import save_knobs
     from curator.config import load_config
     from curator.contract import CouldNotRun
 

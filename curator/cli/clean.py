@@ -7,8 +7,8 @@ def clean(
     images: Annotated[bool, typer.Option(help="Remove task images too; they are rebuilt.")] = True,
 ) -> None:
     """Remove the images that were built for tasks, and any stray containers."""
-    from curator.swe.sandbox import remove_image
-    from curator.swe.sandbox.leftovers import our_images, remove_stray_containers
+    from curator.harbor.sandbox import remove_image
+    from curator.harbor.sandbox.leftovers import our_images, remove_stray_containers
 
     typer.echo(f"containers removed: {remove_stray_containers()}")
     if images:

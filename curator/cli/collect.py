@@ -34,9 +34,9 @@ def collect(
     from curator.config.pipeline import Collection
     from curator.contract import CouldNotRun
     from curator.files import validate
-    from curator.swe.github import selection
-    from curator.swe.github.client import GitHub, find_tokens
-    from curator.swe.github.collector import Collector, Goal
+    from curator.swe.sources.github import selection
+    from curator.swe.sources.github.client import GitHub, find_tokens
+    from curator.swe.sources.github.collector import Collector, Goal
 
     def notify(message: str) -> None:
         echo(message, err=True)

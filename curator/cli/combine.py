@@ -9,7 +9,7 @@ def combine(
     shards: Annotated[list[Path], typer.Argument(help="Each shard's copy of its listings.")],
 ) -> None:
     """Bring the listings of `pytest --shard` runs together."""
-    from curator.shards import combine_listings
+    from curator.pool.shards import combine_listings
 
     for pool, count in combine_listings(folder, shards).items():
         typer.echo(f"{pool}: {count} listed")

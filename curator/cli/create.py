@@ -7,7 +7,7 @@ from typer import Option, echo
 from curator.contract import BadInput, CouldNotRun
 
 if TYPE_CHECKING:
-    from curator.swe.pull_request import PullRequest, Rejected
+    from curator.swe.sources.pull_request import PullRequest, Rejected
 
 
 def create(
@@ -88,14 +88,14 @@ def create(
 def _candidates(
     repo: str | None, numbers: list[int], listing: Path | None, require_issue: bool
 ) -> "Iterable[PullRequest | Rejected]":
-    from curator.swe.history import merged_pull_requests
+    from curator.swe.sources.history import merged_pull_requests
 
     if (repo is None) == (listing is None) or (listing and numbers):
         raise BadInput("give either --repo, with or without --pr, or --input-ids-file")
     if repo and (clone := Path(repo).expanduser()).is_dir():
         return merged_pull_requests(clone, numbers)
 
-    from curator.swe.github import GitHubSource, repository_named
+    from curator.swe.sources.github import GitHubSource, repository_named
 
     repository = repository_named(repo or "")
     if not (listing or repository):

@@ -21,8 +21,8 @@ def generate(
     force: Annotated[bool, typer.Option("--force", help="Replace edited task files too.")] = False,
 ) -> None:
     """Write chat tasks. They are listed once `pytest --curriculum-dir` proves them."""
-    from curator.chat.curriculum import write_tasks
-    from curator.chat.generation import plan_recipes
+    from curator.chat.authoring.generation import plan_recipes
+    from curator.chat.tasks.curriculum import write_tasks
     from curator.config import load_config
 
     knobs = dict(map(_setting, knob or ()))

@@ -19,7 +19,7 @@ def merge(
     """Copy every listed task into one flat pool, and take withdrawn ones out."""
     from curator.config import load_config, project_folder, tasks_root
     from curator.contract import CuratorError
-    from curator.swe.merge import merge_pools
+    from curator.pool.merging import merge_pools
 
     root = root or tasks_root()
     output = output or project_folder() / load_config().runtime_info.output.merged_tasks_dir.path

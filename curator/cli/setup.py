@@ -4,7 +4,7 @@ from typer import echo
 def setup() -> None:
     """Check out each repository of meta_info.repos at its pinned commit, read-only."""
     from curator.config import load_config, project_folder
-    from curator.swe.checkouts import check_out
+    from curator.swe.sources.checkouts import check_out
 
     pins = load_config().meta_info.repos
     if not pins:

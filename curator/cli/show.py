@@ -8,7 +8,7 @@ def show(
     small_talk: Annotated[bool, typer.Option("--small-talk", help="Print every post.")] = False,
 ) -> None:
     """Print a chat task's prompt, its world and each probe's verdict."""
-    from curator.chat.showing import describe_task, find_task
+    from curator.chat.probes.showing import describe_task, find_task
 
     for line in describe_task(find_task(task), small_talk=small_talk):
         typer.echo(line)

@@ -9,8 +9,8 @@ def sweep(
     ] = False,
 ) -> None:
     """Clear the Mattermost teams and tokens left by a killed run."""
-    from curator.chat.mattermost.admin import addresses
-    from curator.chat.mattermost.leftovers import sweep_server
+    from curator.chat.workspaces.mattermost.admin import addresses
+    from curator.chat.workspaces.mattermost.leftovers import sweep_server
 
     for address in addresses():
         teams, tokens, kept = sweep_server(address, everything=everything)

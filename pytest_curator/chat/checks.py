@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from curator.chat.family import Variant
+from curator.chat.authoring.family import Variant
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.evidence import missing_evidence
 from curator.chat.probes.mutants import NearMiss, unproven_requirements

@@ -1,6 +1,6 @@
 """Puts an episode into its item's report."""
 
-from curator.chat.player import Played, transcript
+from curator.chat.probes.player import Played, transcript
 from pytest_curator.suite import Note
 
 

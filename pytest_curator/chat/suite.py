@@ -1,25 +1,24 @@
-"""Chooses the chat tasks of a run, and gives each its probes."""
+"""Chooses the chat tasks of a run."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import pytest
 
-from curator.chat.curriculum import task_files
-from curator.chat.generation import Recipe, plan_recipes, recipe_of
+from curator.chat.authoring.generation import Recipe, plan_recipes, recipe_of
+from curator.chat.authoring.registry import Families
 from curator.chat.probes.bench import Bench
-from curator.chat.probes.mutants import TooFewMutants, near_misses
+from curator.chat.probes.mutants import TooFewMutants
 from curator.chat.probes.shortcuts import FEATURES, Shortcuts
-from curator.chat.probes.variants import other_ways
-from curator.chat.registry import Families
-from curator.chat.stage import Stage, parse_task, read_task_bytes
-from curator.chat.world import build_world
+from curator.chat.tasks.curriculum import task_files
+from curator.chat.tasks.stage import Stage, parse_task, read_task_bytes
+from curator.chat.workspaces.world import build_world
 from curator.config import load_config
 from curator.contract import BadInput
-from curator.digest import digest_bytes
+from curator.pool.digest import digest_bytes
 from pytest_curator.chat import checks
+from pytest_curator.chat.gate import task_probes
 from pytest_curator.suite import Candidate, Entry, Finding, Probe
 
 
@@ -122,22 +121,9 @@ class ChatSuite:
 
     def _add_probes(self, candidate: Candidate, stage: Stage) -> None:
         recipe = recipe_of(stage.task, stage.family)
-        mutants, variants = near_misses(stage), other_ways(stage)
-        for probes in (mutants, variants):
-            if repeated := [n for n, count in Counter(p.name for p in probes).items() if count > 1]:
-                raise BadInput(f"{stage.family.file}: two probes are named {repeated[0]!r}")
-        candidate.arguments = {
-            "bench": Bench(stage, self.option.workspace),
-            "mutants": mutants,
-            "examples": self.examples,
-        }
-        candidate.probes = [
-            *map(Probe, (checks.test_oracle, checks.test_null, checks.test_evidence)),
-            *(Probe(checks.test_mutant, each.name, {"mutant": each}) for each in mutants),
-            Probe(checks.test_requirements),
-            *(Probe(checks.test_variant, each.name, {"variant": each}) for each in variants),
-            *[Probe(checks.test_random)] * (self.examples > 0),
-        ]
+        bench = Bench(stage, self.option.workspace)
+        candidate.arguments = {"bench": bench}
+        candidate.probes = task_probes(bench, self.examples)
         if recipe and recipe.level in ("L3", "L4"):
             candidate.needs = [self._search_name(recipe)]
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from curator.swe.harbor.outcome import NOP, ORACLE, Agent
+from curator.harbor.outcome import NOP, ORACLE, Agent
 from pytest_curator.harbor.subject import Subject
 from pytest_curator.suite import Note
 

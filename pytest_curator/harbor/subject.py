@@ -7,10 +7,10 @@ from pathlib import Path
 import pytest
 
 from curator.contract import CouldNotRun
-from curator.swe.harbor.outcome import NOP, ORACLE, Agent, Trial
-from curator.swe.harbor.task import HarborTask
-from curator.swe.harbor.trial import DockerTrials
-from curator.swe.sandbox import BuildFailed, tail
+from curator.harbor.outcome import NOP, ORACLE, Agent, Trial
+from curator.harbor.sandbox import BuildFailed, tail
+from curator.harbor.task import HarborTask
+from curator.harbor.trial import DockerTrials
 from pytest_curator.suite import Note
 
 FAILED_DOWNLOAD = re.compile(
@@ -59,7 +59,7 @@ class Subject:
     def _run(self, agent: Agent) -> Trial:
         if not (self._harbor_env or self.task.features_for_harbor()):
             return self._docker.run(agent)
-        from curator.swe.harbor.delegate import HarborTrials
+        from curator.harbor.delegate import HarborTrials
 
         return HarborTrials(self.task, self._harbor_env or "docker", self._build_network).run(agent)
 

@@ -1,26 +1,21 @@
-"""Chooses the Harbor tasks of a run, and gives each its probes."""
+"""Chooses the Harbor tasks of a run."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from curator.config import load_config, tasks_root
 from curator.contract import BadInput, CuratorError
-from curator.digest import digest_path
 from curator.files import unknown
-from curator.pool import Gate, Pool, is_task_id
-from curator.swe.harbor.outcome import NOP, ORACLE
-from curator.swe.sandbox import engine, wait_for_removals
-from pytest_curator.harbor import checks
+from curator.harbor.sandbox import engine, wait_for_removals
+from curator.pool.digest import digest_path
+from curator.pool.manifest import Pool, is_task_id
 from pytest_curator.harbor.audit import audit_lines
+from pytest_curator.harbor.gate import HarborGate
 from pytest_curator.harbor.subject import Subject
-from pytest_curator.suite import Candidate, Entry, Finding, Probe
-
-REPEATS = {ORACLE.name: 4, NOP.name: 1}
-"""NOP needs fewer, since every cheat is another run with nothing fixed."""
+from pytest_curator.suite import Candidate, Entry, Finding
 
 
 class HarborSuite:
@@ -31,14 +26,8 @@ class HarborSuite:
         start = config.invocation_params.dir
         self._root = start / Path(option.harbor_root or tasks_root(start)).expanduser()
         self._build_network = load_config(start).docker.build_network
-        self._full = option.harbor_gate == "full"
-        self.gate: Gate = {"baselines": 1}
-        if not 0 <= option.harbor_min_strength <= 1:
-            raise BadInput("--harbor-min-strength is a share, from 0 to 1")
-        if self._full:
-            self.gate |= {"full": 1, "min_strength": option.harbor_min_strength}
-        elif option.harbor_min_strength:
-            raise BadInput("--harbor-min-strength needs --harbor-gate=full")
+        self._gate = HarborGate(option.harbor_gate, option.harbor_min_strength)
+        self.gate = self._gate.record
 
     def pools(self) -> Mapping[str, Path]:
         names = [name.strip().lower() for name in self._option.harbor_lang.split(",")]
@@ -84,7 +73,7 @@ class HarborSuite:
         if self._option.collectonly or elsewhere:
             return
         if self._option.harbor_env:
-            from curator.swe.harbor.delegate import find_harbor
+            from curator.harbor.delegate import find_harbor
 
             find_harbor("--harbor-env")
         else:
@@ -99,27 +88,8 @@ class HarborSuite:
         for entry in entries:
             digest = self._digest(entry)
             task = Subject(self.path(entry), self._build_network, self._option.harbor_env)
-            probes = [Probe(checks.test_nop), Probe(checks.test_oracle)]
-            if self._full:
-                probes += self._further_probes(task)
+            probes = self._gate.probes(task)
             yield Candidate(entry, probes, digest, {"task": task}, {"pool": entry.pool})
-
-    def _further_probes(self, task: Subject) -> Iterator[Probe]:
-        try:
-            cheats, partial_fixes = task.cheats, task.partial_fixes or []
-        except (OSError, CuratorError) as error:
-            yield Probe(checks.test_folder, "", {"fault": error})
-            return
-        yield Probe(checks.test_instruction)
-        yield Probe(checks.test_boundary)
-        yield from (Probe(checks.test_cheat, each.name, {"agent": each}) for each in cheats)
-        for first in (ORACLE, NOP):
-            for number in range(2, 2 + REPEATS[first.name]):
-                agent = replace(first, name=f"{first.name}{number}")
-                yield Probe(checks.test_repeat, agent.name, {"agent": agent, "first": first})
-        for each in partial_fixes:
-            yield Probe(checks.test_partial_fix, each.name, {"agent": each})
-        yield Probe(checks.test_strength, "", {"least": self._option.harbor_min_strength})
 
     def summarize(self, terminal: pytest.TerminalReporter, findings: Sequence[Finding]) -> None:
         for line in audit_lines(findings):

@@ -1,9 +1,9 @@
 """Listed tasks, and the calls that solve them."""
 
 from curator.chat import Stage, generate_task, load_families
-from curator.chat.player import play
-from curator.digest import digest_path
-from curator.pool import Decision, Pool
+from curator.chat.probes.player import play
+from curator.pool.digest import digest_path
+from curator.pool.manifest import Decision, Pool
 
 
 def task_of(family, seed=1):

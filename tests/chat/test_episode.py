@@ -2,8 +2,8 @@ import pytest
 
 from curator import CouldNotRun, Episode
 from curator.chat import Stage, Task
-from curator.chat.embedded import EmbeddedWorkspace
-from curator.chat.workspace import Fact
+from curator.chat.workspaces.embedded import EmbeddedWorkspace
+from curator.chat.workspaces.workspace import Fact
 from tests.chat import foreign
 
 STAGE = Stage(Task.model_validate(foreign.thread_reply()))

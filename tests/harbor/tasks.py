@@ -5,8 +5,8 @@ import os
 import textwrap
 import time
 
-from curator.swe.harbor.task import HarborTask
-from curator.swe.harbor.trial import DockerTrials
+from curator.harbor.task import HarborTask
+from curator.harbor.trial import DockerTrials
 
 BASE_IMAGE = os.environ.get("CURATOR_TEST_IMAGE", "curator-base/python:latest")
 

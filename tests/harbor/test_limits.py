@@ -10,8 +10,8 @@ import pytest
 
 from curator.cli.clean import clean
 from curator.contract import CouldNotRun
-from curator.swe.harbor.outcome import NOP, ORACLE
-from curator.swe.sandbox import Container, build_image, container, engine, images, watch
+from curator.harbor.outcome import NOP, ORACLE
+from curator.harbor.sandbox import Container, build_image, container, engine, images, watch
 from tests.harbor.tasks import BASE_IMAGE, OFFLINE, REWARD, trials_of, wait_until, write_task
 
 pytestmark = pytest.mark.docker
@@ -69,7 +69,7 @@ def test_a_reward_that_is_a_link_is_not_followed_on_the_host(tmp_path):
 def test_no_container_outlives_its_process(ending):
     program = (
         "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
-        "from curator.swe.sandbox import Container\n"
+        "from curator.harbor.sandbox import Container\n"
         f"with Container({BASE_IMAGE!r}) as box: print(box.name, flush=True); box.run('sleep 600')"
     )
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as process:

@@ -5,9 +5,9 @@ import os
 import pytest
 
 from curator.contract import BadInput, CouldNotRun
-from curator.swe.harbor.outcome import NoReward, read_reward
-from curator.swe.harbor.settings import read_settings
-from curator.swe.harbor.task import HarborTask, resolve_variables
+from curator.harbor.outcome import NoReward, read_reward
+from curator.harbor.settings import read_settings
+from curator.harbor.task import HarborTask, resolve_variables
 from tests.harbor.tasks import DOCKERFILE, SEPARATE, write_task
 
 

@@ -7,8 +7,8 @@ from uuid import uuid4
 import pytest
 
 from curator.contract import CouldNotRun
-from curator.swe.harbor.outcome import NOP, ORACLE, Agent
-from curator.swe.sandbox import BuildFailed, build_image, images, remove_image
+from curator.harbor.outcome import NOP, ORACLE, Agent
+from curator.harbor.sandbox import BuildFailed, build_image, images, remove_image
 from tests.harbor.tasks import (
     BASE_IMAGE,
     DOCKERFILE,

@@ -9,18 +9,18 @@ from tempfile import TemporaryDirectory
 
 import tomlkit
 
+from curator.chat.authoring.registry import Families
 from curator.chat.briefing import BRIEFING
 from curator.chat.export.runtime import HOME, LOG, PYTHON, dockerfile, runtime_archive
 from curator.chat.export.server import dump_world
-from curator.chat.player import play
-from curator.chat.registry import Families
-from curator.chat.stage import Stage
-from curator.chat.task import Task
+from curator.chat.probes.player import play
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.task import Task
 from curator.chat.tools import tool_specs
 from curator.contract import BadInput
-from curator.digest import digest_path
 from curator.llm.text import describe_tool
-from curator.pool import Pool
+from curator.pool.digest import digest_path
+from curator.pool.manifest import Pool
 
 POOL = "chat-cc"
 

@@ -13,7 +13,10 @@ PYTHON = f"{HOME}/venv/bin/python"
 LOG = f"{HOME}/writes.jsonl"
 
 _LIBRARY = Path(__file__).parents[2]
-_LEFT_OUT = {"__pycache__", "builtin", "calibration", "cli", "llm", "mattermost", "probes", "swe"}
+_LEFT_OUT = {
+    *("__pycache__", "builtin", "calibration", "cli", "harbor"),
+    *("llm", "mattermost", "probes", "swe"),
+}
 _REQUIREMENTS = ("filelock", "pydantic", "pyyaml", "snowballstemmer", "text2num")
 
 

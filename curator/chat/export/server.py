@@ -11,10 +11,10 @@ from pydantic import TypeAdapter
 
 from curator.chat.episode import Episode
 from curator.chat.export.client import SOCKET
-from curator.chat.stage import Stage
-from curator.chat.task import Task
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.task import Task
 from curator.chat.tools import TOOLS, Result
-from curator.chat.world import World
+from curator.chat.workspaces.world import World
 from curator.contract import BadInput
 from curator.files import parse_json
 

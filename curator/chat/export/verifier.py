@@ -4,9 +4,9 @@ import json
 import sys
 from pathlib import Path
 
+from curator.chat.authoring.registry import Families
 from curator.chat.episode import Episode
-from curator.chat.registry import Families
-from curator.chat.stage import Stage, parse_task
+from curator.chat.tasks.stage import Stage, parse_task
 from curator.contract import CouldNotRun, Verdict
 
 

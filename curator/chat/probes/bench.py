@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from curator.chat.player import Played, play
-from curator.chat.stage import Stage
-from curator.chat.steps import Step
+from curator.chat.probes.player import Played, play
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.steps import Step
 
 
 class Bench:

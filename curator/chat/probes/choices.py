@@ -11,12 +11,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from curator.chat.audit import Demand, mentions
-from curator.chat.player import Played, play
 from curator.chat.probes.figures import figures_in, has_words
-from curator.chat.stage import Stage
-from curator.chat.task import Task
+from curator.chat.probes.player import Played, play
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.task import Task
 from curator.chat.tools import TOOLS
-from curator.chat.workspace import Post
+from curator.chat.workspaces.workspace import Post
 
 ORDERS = ("newest", "oldest", "largest", "smallest", "longest", "everything")
 TRAITS = ("pinned", "unpinned", "unanswered", "answered", "question", "reply")

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from curator.chat.audit import Demand
-from curator.chat.player import Call
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.figures import figures_in, has_words, shows
-from curator.chat.steps import Step
+from curator.chat.probes.player import Call
+from curator.chat.tasks.steps import Step
 from curator.chat.tools import TOOLS
 
 _WORD = re.compile(r"[^\W_]+")

@@ -5,11 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from curator.chat.audit import STRAY
-from curator.chat.background import CHANNELS, PEOPLE
+from curator.chat.authoring.registry import blaming
 from curator.chat.probes.bench import Bench
-from curator.chat.registry import blaming
-from curator.chat.stage import Stage
-from curator.chat.steps import (
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.steps import (
     Found,
     OwnPost,
     Step,
@@ -23,6 +22,7 @@ from curator.chat.steps import (
     send,
     set_header,
 )
+from curator.chat.workspaces.background import CHANNELS, PEOPLE
 from curator.contract import BadInput, Verdict
 
 LEAST_MUTANTS = 3

@@ -10,12 +10,12 @@ from typing import NamedTuple
 from hypothesis import HealthCheck, Phase, Verbosity, find, settings, strategies
 from hypothesis.errors import NoSuchExample
 
-from curator.chat.player import Played
 from curator.chat.probes.bench import Bench
+from curator.chat.probes.player import Played
 from curator.chat.probes.variants import other_ways
-from curator.chat.steps import Step
+from curator.chat.tasks.steps import Step
 from curator.chat.tools import TOOLS
-from curator.chat.workspace import Fact
+from curator.chat.workspaces.workspace import Fact
 
 MOST_CALLS = 12
 CALL_BYTES = 7

@@ -11,10 +11,10 @@ from functools import cached_property, partial
 from itertools import combinations
 from typing import NamedTuple
 
-from curator.chat.generation import Recipe
+from curator.chat.authoring.generation import Recipe
+from curator.chat.authoring.registry import Families
 from curator.chat.probes.choices import ORDERS, SAME_TOPIC, TRAITS, Choice, Sample
-from curator.chat.registry import Families
-from curator.chat.stage import Stage
+from curator.chat.tasks.stage import Stage
 
 LIMIT = 0.10
 BATCH = 200

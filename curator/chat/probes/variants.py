@@ -1,9 +1,9 @@
 """A task's other right ways: its family's own, and those made from any oracle."""
 
-from curator.chat.family import Variant
-from curator.chat.registry import blaming
-from curator.chat.stage import Stage
-from curator.chat.steps import call, send
+from curator.chat.authoring.family import Variant
+from curator.chat.authoring.registry import blaming
+from curator.chat.tasks.stage import Stage
+from curator.chat.tasks.steps import call, send
 
 _READS = (
     call("list_channels"),

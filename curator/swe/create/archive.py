@@ -11,8 +11,8 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 
 from curator.files import MEBIBYTE
-from curator.swe.git import EXECUTABLE, LINK, SUBMODULE, GitFailed, Tree, git_text
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import EXECUTABLE, LINK, SUBMODULE, GitFailed, Tree, git_text
+from curator.swe.sources.pull_request import Dropped
 
 AGENT_ID = 4242
 MODIFIED = 946684800

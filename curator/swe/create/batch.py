@@ -7,14 +7,14 @@ from importlib.metadata import version
 
 from curator.config import Config, RepositoryConfig
 from curator.contract import CuratorError
-from curator.digest import digest_bytes
+from curator.harbor.sandbox import BuildFailed, engine, wait_for_removals
+from curator.pool.digest import digest_bytes
 from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
 from curator.swe.create.funnel import Fate, Funnel, Outcome
 from curator.swe.create.options import Options
 from curator.swe.create.output import BROKEN_BUILD, Output
 from curator.swe.create.task import write_task
-from curator.swe.pull_request import Dropped, PullRequest, Rejected
-from curator.swe.sandbox import BuildFailed, engine, wait_for_removals
+from curator.swe.sources.pull_request import Dropped, PullRequest, Rejected
 
 Progress = Callable[[Outcome], None]
 

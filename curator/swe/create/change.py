@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from curator.swe.create.archive import LFS_POINTER, check_paths
-from curator.swe.git import SUBMODULE, Entry, Tree, git, git_text
 from curator.swe.languages import Change, Language, languages
-from curator.swe.pull_request import Dropped, PullRequest
+from curator.swe.sources.git import SUBMODULE, Entry, Tree, git, git_text
+from curator.swe.sources.pull_request import Dropped, PullRequest
 
 NOT_CODE = re.compile(
     r"^(docs?|examples?|bench(es|marks?)?|changelog[^/]*|news[^/]*|changes)/|(^|/)\.[^/]"

@@ -11,11 +11,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from curator.contract import BadInput, CouldNotRun
+from curator.harbor.sandbox import Container, build_image
 from curator.swe.create.archive import AGENT_ID, write_archive
-from curator.swe.git import GitFailed, Tree, git_text
 from curator.swe.languages import Environment
-from curator.swe.pull_request import Dropped
-from curator.swe.sandbox import Container, build_image
+from curator.swe.sources.git import GitFailed, Tree, git_text
+from curator.swe.sources.pull_request import Dropped
 
 BUILD_SECONDS = 1800
 VARIABLES = {"LANG": "C.UTF-8", "TZ": "UTC"}

@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from curator.contract import CouldNotRun
+from curator.harbor.sandbox import tail
+from curator.harbor.trial import DockerTrials
 from curator.swe.create.spec import NamedTests
-from curator.swe.harbor.trial import DockerTrials
-from curator.swe.pull_request import Dropped
-from curator.swe.sandbox import tail
+from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier.grade import WORK
 from curator.swe.verifier.reports import FAILED, PASSED, Result
 

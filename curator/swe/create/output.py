@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from curator.files import read_text, write_atomically
-from curator.pool import Pool
+from curator.pool.manifest import Pool
 from curator.swe.create.funnel import Outcome
 from curator.swe.languages import languages
 

@@ -7,14 +7,14 @@ from typing import Any
 import tomlkit
 
 from curator.config import DockerConfig, RepositoryConfig
+from curator.harbor.settings import read_settings
+from curator.harbor.task import HarborTask
+from curator.harbor.trial import DockerTrials
 from curator.swe.create.change import Patches, Split
 from curator.swe.create.image import BUILD_SECONDS, Builder, version_tag, write_file
 from curator.swe.create.measure import Run, measure, run_grader
 from curator.swe.create.options import Options
 from curator.swe.create.spec import HeldTests, NamedTests
-from curator.swe.harbor.settings import read_settings
-from curator.swe.harbor.task import HarborTask
-from curator.swe.harbor.trial import DockerTrials
 from curator.swe.instruction import Words, add_instruction
 from curator.swe.languages import Environment
 from curator.swe.scoring import describe_task

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from difflib import SequenceMatcher
 
-from curator.swe.git import Tree
+from curator.swe.sources.git import Tree
 from curator.swe.verifier.drivers.build_files import as_bytes, as_text
 
 AboutTests = Callable[[str, str], bool]

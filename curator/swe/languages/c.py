@@ -1,7 +1,7 @@
 """C, with CMake and CTest or with make."""
 
-from curator.swe.git import Tree
 from curator.swe.languages.native import C_UNITS, CPP_UNITS, Native, own_files
+from curator.swe.sources.git import Tree
 
 
 class C(Native):

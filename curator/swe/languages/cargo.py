@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 import tomlkit
 
-from curator.swe.git import Tree
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 
 MANIFEST = "Cargo.toml"
 LOCK = "Cargo.lock"

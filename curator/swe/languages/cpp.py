@@ -1,8 +1,8 @@
 """C++, with CMake and CTest or with make."""
 
-from curator.swe.git import Tree
 from curator.swe.languages import c
 from curator.swe.languages.native import CPP_UNITS, HEADERS, Native
+from curator.swe.sources.git import Tree
 
 
 class Cpp(Native):

@@ -5,7 +5,6 @@ import re
 import shlex
 from collections.abc import Iterable
 
-from curator.swe.git import Tree
 from curator.swe.languages.folders import nearest, relative
 from curator.swe.languages.protocol import (
     Change,
@@ -16,7 +15,8 @@ from curator.swe.languages.protocol import (
     TestPlan,
     Workshop,
 )
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 
 MANIFESTS = ("go.mod", "go.sum", "go.work", "go.work.sum")
 # Most of any cold build. In layers of their own, every repository shares them.

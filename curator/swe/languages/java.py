@@ -6,7 +6,6 @@ import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 
-from curator.swe.git import Tree
 from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.java_tools import Gradle, Maven, Tool
 from curator.swe.languages.protocol import (
@@ -18,7 +17,8 @@ from curator.swe.languages.protocol import (
     TestPlan,
     Workshop,
 )
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier.drivers.java import FRAMEWORKS
 
 SKELETON = "/opt/env/skeleton"

@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Sequence
 from typing import Protocol
 
-from curator.swe.git import Tree
 from curator.swe.languages.protocol import Layer
+from curator.swe.sources.git import Tree
 
 # Checks and reports that a build may run beside its tests. None of them judges behaviour.
 SKIPPED_PLUGINS = (

@@ -3,7 +3,6 @@
 import base64
 import posixpath
 
-from curator.swe.git import Tree
 from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.native_tools import MAKEFILES, build_of
 from curator.swe.languages.protocol import (
@@ -14,6 +13,7 @@ from curator.swe.languages.protocol import (
     TestPlan,
     Workshop,
 )
+from curator.swe.sources.git import Tree
 from curator.swe.verifier.drivers.native_runner import TEST_WORD
 
 C_UNITS = (".c",)

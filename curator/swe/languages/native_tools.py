@@ -6,9 +6,9 @@ import shlex
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from curator.swe.git import Tree
 from curator.swe.languages.protocol import Change
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier.drivers.native_runner import BUILD, TEST_WORD
 
 RUNNER = 'python3 -I "$HELPERS/native_runner.py"'

@@ -7,8 +7,8 @@ from typing import Any, Protocol
 
 from pathspec import GitIgnoreSpec
 
-from curator.swe.git import Tree
-from curator.swe.pull_request import PullRequest
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import PullRequest
 from curator.swe.verifier.roles import Role, Rules, role_of
 
 

@@ -20,7 +20,7 @@ from curator.swe.languages.protocol import (
 )
 from curator.swe.languages.python_pins import PYTHONS, resolve
 from curator.swe.languages.python_project import Project
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.pull_request import Dropped
 
 TEST_MODULE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
 NEIGHBOURS, NEIGHBOUR_BYTES = 5, 100_000

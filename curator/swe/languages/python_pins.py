@@ -4,9 +4,9 @@ import shlex
 from dataclasses import replace
 from datetime import date, timedelta
 
-from curator.swe.git import Tree
 from curator.swe.languages.protocol import Environment, Layer, Workshop
 from curator.swe.languages.python_project import Project, name_of, unpinned
+from curator.swe.sources.git import Tree
 
 PYTHONS = {
     "3.10": date(2021, 10, 4),

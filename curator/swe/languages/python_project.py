@@ -13,7 +13,7 @@ from typing import Any
 from packaging.requirements import InvalidRequirement, Requirement
 from packaging.utils import canonicalize_name
 
-from curator.swe.git import Tree
+from curator.swe.sources.git import Tree
 
 FOR_TESTS = re.compile(r"(unit[-_]?|py)?test(s|ing)?([-_](core|base|common|deps|requires))?")
 FOR_DEVELOPERS = re.compile(r"dev(el(op(ment)?)?)?|ci")

@@ -8,7 +8,6 @@ from typing import Any
 
 import tomlkit
 
-from curator.swe.git import Tree
 from curator.swe.languages import cargo
 from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.protocol import (
@@ -20,7 +19,8 @@ from curator.swe.languages.protocol import (
     TestPlan,
     Workshop,
 )
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier.drivers.build_files import as_bytes, as_text
 from curator.swe.verifier.drivers.rust_items import graft, tests_of
 

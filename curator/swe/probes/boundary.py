@@ -8,14 +8,14 @@ from typing import NamedTuple
 
 from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE, read_bytes
-from curator.swe.harbor.task import HarborTask
-from curator.swe.harbor.trial import DockerTrials
+from curator.harbor.sandbox import Container
+from curator.harbor.task import HarborTask
+from curator.harbor.trial import DockerTrials
 from curator.swe.probes.compiled import BUILT, CompiledForms
 from curator.swe.probes.fix import FixedFile, fixed_files, squash, stem_of
 from curator.swe.probes.history import Repositories
 from curator.swe.probes.layers import INSIDE, File, image_files
 from curator.swe.probes.patches import parse
-from curator.swe.sandbox import Container
 
 BEYOND_US = {"[[steps]]", "an os other than Linux", "BuildKit syntax"}
 CODE_HOST = re.compile(r"git(hub|lab)|bitbucket|pypi|pythonhosted|npm|yarn|crates|golang|maven")

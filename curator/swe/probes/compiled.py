@@ -4,8 +4,8 @@ import re
 import shlex
 from pathlib import PurePosixPath
 
+from curator.harbor.sandbox import Container
 from curator.swe.probes.fix import FixedFile, stem_of
-from curator.swe.sandbox import Container
 
 BUILD_FOLDERS = ("dist", "build", "out", "target", "__pycache__", "coverage")
 BUILT = re.compile(rf"/({'|'.join(BUILD_FOLDERS)})/|\.(pyc|class|o|a|so|min\.js|jar!/.*)$")

@@ -9,11 +9,11 @@ from functools import cached_property
 from pathlib import PurePosixPath
 
 from curator.files import MEBIBYTE
-from curator.swe.harbor.outcome import ORACLE
-from curator.swe.harbor.trial import DockerTrials
+from curator.harbor.outcome import ORACLE
+from curator.harbor.sandbox import Container
+from curator.harbor.trial import DockerTrials
 from curator.swe.instruction.evidence import is_prose
 from curator.swe.probes.patches import solution_patches
-from curator.swe.sandbox import Container
 
 MAX_FILES = 16
 MAX_PASSAGES = 12

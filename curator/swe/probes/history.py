@@ -8,9 +8,9 @@ import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from curator.swe.git import git, git_text
 from curator.swe.probes.fix import FixedFile
 from curator.swe.probes.layers import File
+from curator.swe.sources.git import git, git_text
 
 OBJECT = re.compile(r"(.*)/(objects/(?:[0-9a-f]{2}/[0-9a-f]{38}|pack/[\w-]+\.(?:pack|idx)))")
 NOTE = re.compile(

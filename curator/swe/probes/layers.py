@@ -18,8 +18,8 @@ from typing import IO, NamedTuple
 
 from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE
-from curator.swe.sandbox.engine import engine, engine_errors
-from curator.swe.sandbox.images import inspect_image
+from curator.harbor.sandbox.engine import engine, engine_errors
+from curator.harbor.sandbox.images import inspect_image
 
 MAX_FILE = 32 * MEBIBYTE
 MAX_UNPACKED = 8192 * MEBIBYTE

@@ -2,10 +2,10 @@
 
 import re
 
-from curator.digest import digest_bytes
 from curator.files import read_bytes
-from curator.swe.harbor.outcome import Agent
-from curator.swe.harbor.task import HarborTask
+from curator.harbor.outcome import Agent
+from curator.harbor.task import HarborTask
+from curator.pool.digest import digest_bytes
 from curator.swe.probes.inert import is_inert
 from curator.swe.probes.patches import FilePatch, Hunk, solution_patches
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from curator.files import MEBIBYTE, read_bytes
-from curator.swe.harbor.task import HarborTask
+from curator.harbor.task import HarborTask
 
 HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@")
 HEADER = re.compile(

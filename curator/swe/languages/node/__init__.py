@@ -2,11 +2,11 @@
 
 import re
 
-from curator.swe.git import Tree
 from curator.swe.languages.node import commands, install
 from curator.swe.languages.node.files import JAVASCRIPT, PATHS, SUFFIXES, TYPESCRIPT
 from curator.swe.languages.node.suites import suites_of
 from curator.swe.languages.protocol import Change, Environment, Language, TestPlan, Workshop
+from curator.swe.sources.git import Tree
 
 BESIDE_THE_PRODUCT = re.compile(
     r"(^|/)(\.|(docs?|website|examples?|scripts|bench\w*|\w*perf\w*)/)|\.(d|config)\.[cm]?[jt]s$"

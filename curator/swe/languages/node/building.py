@@ -4,11 +4,11 @@ import posixpath
 import re
 import shlex
 
-from curator.swe.git import Tree
 from curator.swe.languages.node.files import PATHS, SUFFIXES
 from curator.swe.languages.node.packages import Package, Packages
 from curator.swe.languages.node.suites import Suite
 from curator.swe.languages.protocol import Change
+from curator.swe.sources.git import Tree
 
 IMPORT = re.compile(
     r"""^(?![ \t]*(?://|/?\*|import type\b)).*?\b(?:from|import|require)[ (]+["']([^"'\n]+)["']""",

@@ -7,11 +7,11 @@ import shlex
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from curator.swe.git import git_text
 from curator.swe.languages.node.files import INSTALL_SETTINGS, LOCKS
 from curator.swe.languages.node.packages import Package, Packages
 from curator.swe.languages.protocol import Change, Environment, Layer
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import git_text
+from curator.swe.sources.pull_request import Dropped
 
 TOOLS = "/opt/env/tools"
 PNPM_OF_LOCK = {"5": "7", "6": "8"}

@@ -7,10 +7,10 @@ from typing import Any
 
 from curator.contract import BadInput
 from curator.files import parse_json
-from curator.swe.git import Tree
 from curator.swe.languages.folders import nearest
 from curator.swe.languages.node.files import LOCKS, PATHS
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.git import Tree
+from curator.swe.sources.pull_request import Dropped
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from curator.swe.languages.node.files import PATHS, SUFFIXES
 from curator.swe.languages.node.packages import Package, Packages
 from curator.swe.languages.node.scripts import Invocation, invocations
 from curator.swe.languages.protocol import Change
-from curator.swe.pull_request import Dropped
+from curator.swe.sources.pull_request import Dropped
 
 # Every trial pays for each of them.
 MOST_NEIGHBOURS = 4

@@ -11,8 +11,8 @@ from functools import cache
 from pathlib import Path, PurePosixPath
 
 from curator.files import MEBIBYTE, read_bytes
-from curator.swe.harbor.outcome import Agent
-from curator.swe.harbor.task import HarborTask
+from curator.harbor.outcome import Agent
+from curator.harbor.task import HarborTask
 from curator.swe.probes.patches import solution_patches
 
 MAX_NAMES = 200

@@ -1,5 +1,0 @@
-"""The workspace on a real Mattermost server."""
-
-from curator.chat.mattermost.workspace import MattermostWorkspace
-
-__all__ = ["MattermostWorkspace"]

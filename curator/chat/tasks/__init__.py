@@ -1,0 +1,1 @@
+"""Task files: their format, and reading them from a folder."""

@@ -1,0 +1,1 @@
+"""Folders of tasks, and the manifests that say which of them are proven."""

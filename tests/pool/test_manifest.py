@@ -1,0 +1,88 @@
+from concurrent.futures import ProcessPoolExecutor
+
+import pytest
+
+from curator import BadInput
+from curator.pool.manifest import LEDGER, MANIFEST, Decision, Listings, Pool
+
+WEAK, STRONG = {"baselines": 1}, {"baselines": 1, "full": 1}
+
+
+def after(*decisions):
+    listings = Listings({}, {})
+    for listed, digest, gate in decisions:
+        listings.decide("t", Decision(listed, digest, gate))
+    return listings
+
+
+@pytest.mark.parametrize(
+    ("decisions", "listed"),
+    [
+        ([(False, "a", STRONG), (True, "a", WEAK)], False),
+        ([(False, "a", STRONG), (False, "a", WEAK), (True, "a", WEAK)], False),
+        ([(False, "a", STRONG), (True, "a", STRONG)], True),
+        ([(False, "a", STRONG), (True, "b", WEAK)], True),
+        ([(False, "a", WEAK), (True, "a", STRONG)], True),
+        ([(True, "a", STRONG), (False, "a", WEAK)], False),
+    ],
+)
+def test_gates(decisions, listed):
+    assert ("t" in after(*decisions).ids) == listed
+
+
+def test_a_task_is_new_to_a_stronger_gate_and_to_other_content():
+    weak = after((True, "a", WEAK))
+    assert weak.is_proven("t", "a", WEAK)
+    assert not weak.is_proven("t", "a", STRONG)
+    assert not weak.is_proven("t", "b", WEAK)
+    assert after((True, "a", STRONG), (True, "a", WEAK)).is_proven("t", "a", STRONG)
+
+
+def test_a_stale_copy_never_undoes_a_later_decision():
+    stale, refused = after((True, "a", WEAK)), after((True, "a", WEAK), (False, "a", WEAK))
+    refused.absorb(stale)
+    stale.absorb(refused)
+    assert not refused.ids
+    assert not stale.ids
+
+
+def test_a_manifest_as_people_save_it(tmp_path):
+    (tmp_path / MANIFEST).write_bytes(b"\xef\xbb\xbfone \r\n\r\n# note\r\ntwo\r\none")
+    assert list(Pool(tmp_path).read().ids) == ["one", "two"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "words"),
+    [
+        (MANIFEST, b"one\n../../etc\n", "line 2"),
+        (MANIFEST, "one\n".encode("utf-16"), "save it as UTF-8"),
+        (LEDGER, b'{"format": 2, "tasks": {}}', "format"),
+        (LEDGER, b"{", "not valid JSON"),
+    ],
+)
+def test_a_damaged_file_is_named_and_left_as_it_is(tmp_path, name, content, words):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(BadInput, match=f"{name}: .*{words}"), Pool(tmp_path).editing():
+        pass
+    assert (tmp_path / name).read_bytes() == content
+
+
+def test_the_first_format_opens(tmp_path):
+    (tmp_path / MANIFEST).write_text("t\n")
+    (tmp_path / LEDGER).write_text(
+        '{"format": 1, "tasks": {"t": {"listed": true, "digest": "a", '
+        '"gate": {"baselines": 1}, "strength": 0.5, "revision": 2}}}'
+    )
+    assert Pool(tmp_path).read() == Listings({"t": None}, {"t": Decision(True, "a", WEAK, 0.5, 2)})
+
+
+def list_ten(folder, writer):
+    for number in range(10):
+        with Pool(folder).editing() as listings:
+            listings.decide(f"{writer}-{number}", Decision(True, "a", WEAK))
+
+
+def test_writers_at_once_lose_nothing(tmp_path):
+    with ProcessPoolExecutor(3) as processes:
+        list(processes.map(list_ten, [tmp_path] * 3, "abc"))
+    assert len(Pool(tmp_path).read().ids) == 30
