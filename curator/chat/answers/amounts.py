@@ -1,12 +1,11 @@
-"""Mentions of money and numbers, less the dates, times and ids that only look like them."""
+"""The spellings of money and numbers, less the dates, times and ids that only look like them."""
 
+import math
 import re
-from collections.abc import Collection
+from dataclasses import dataclass
 
-from curator.chat.answers.answer import Value
-from curator.chat.answers.mention import Mention
 from curator.chat.answers.names import MONTH
-from curator.chat.answers.words import CUES
+from curator.chat.answers.typography import fold
 
 _SCALES = {"hundred": 1e2, "dozen": 12, "lakh": 1e5, "crore": 1e7, "trillion": 1e12}
 _SCALES |= dict.fromkeys(["k", "thousand", "grand"], 1e3)
@@ -60,59 +59,55 @@ _AMOUNT = re.compile(
     )""",
     re.VERBOSE,
 )
-_NEXT_WORD = re.compile(r"[ -]([a-z]+)")
-# Classes whose words can describe what a number counts: "9 new hires".
-_COUNTED = frozenset({"", "truth", "role", "harmless", "settles", "figure"})
-_SHARE = re.compile(r" (?:in|on|for) [a-z]")  # "4 in sales"
-_YEARS = range(1990, 2100)
 _LONGEST_NUMBER = 30
 
 
-def find_amounts(text: str, money: bool, listed: Collection[Value]) -> list[Mention]:
-    """`listed` values always count. Other numbers count when they could be taken for an answer."""
-    mentions: list[Mention] = []
-    for found in _AMOUNT.finditer(text):
-        if not (found["digits"] or found["words"]):
-            continue
-        start, end = found.span()
-        value = _value(found)
-        if found["sign"] == "-" and mentions and start - mentions[-1].end < 2:
-            start += 1  # The dash of a range.
-        elif found["sign"] or found["inner_sign"]:
-            value = -value
-        marks = [mark.removeprefix("in ") for mark in found.group("prefix", "suffix") if mark]
-        foreign = [mark for mark in marks if not (money and _DOLLARS.fullmatch(mark))]
-        mention = Mention(start, end, value, (foreign[0] if foreign else found["rate"] or ""))
-        if not marks:
-            following = _NEXT_WORD.match(text, end)
-            if following and CUES.get(following[1], "") in _COUNTED:
-                mention.noun = following[1]
-            if money and mention.noun.endswith("s") and mention.noun not in CUES:
-                mention.unit = mention.noun
-        if mention.unit:
-            mention.minor = not money or not marks or mention.unit in ("%", "percent")
-        elif value not in listed and not marks:
-            is_year = found[0].isdigit() and value in _YEARS and not mention.noun.endswith("s")
-            if is_year or found[0] == "one":
-                continue
-            mention.minor = _is_minor(found, value, money, mention.noun)
-        mentions.append(mention)
-    return mentions
+@dataclass(slots=True)
+class Amount:
+    """One amount, and where it stands in folded text."""
+
+    start: int
+    end: int
+    value: float
+    """Not a number when the digits or words make no single amount, so that it equals nothing."""
+    unit: str
+    """Empty for a bare number, `$` for US dollars, or else the currency, `%` or rate as written."""
+
+    def is_a(self, kind: str) -> bool:
+        """Whether this can be a `money` or a `number` value."""
+        return not self.unit or (self.unit == "$" and kind == "money")
 
 
-def _is_minor(found: re.Match[str], value: float, money: bool, noun: str) -> bool:
-    """A bare number that counts or names something else: "3 queues", "day 10"."""
-    before = found.string[max(found.start() - 12, 0) : found.start()]
-    previous = before.rstrip(" ").rpartition(" ")[2].lstrip("([")
-    is_label = previous.isalpha() and CUES.get(previous, "") in ("", "figure", "determiner")
-    if money:
-        is_code = is_label and found[0].isdigit() and value % 500 != 0
-        return not found["scale"] and (abs(value) < 100 or is_code)
-    return is_label or bool(noun or found["words"] or _SHARE.match(found.string, found.end()))
+def find_amounts(folded: str) -> list[Amount]:
+    """Every amount in text that `fold` has been applied to."""
+    amounts: list[Amount] = []
+    for found in _AMOUNT.finditer(folded):
+        if found["digits"] or found["words"]:
+            amount = _amount(found)
+            if found["sign"] == "-" and amounts and amount.start - amounts[-1].end < 2:
+                amount.start, amount.value = amount.start + 1, -amount.value  # A range's dash.
+            amounts.append(amount)
+    return amounts
+
+
+def whole_amount(kind: str, text: str) -> float | None:
+    """The `money` or `number` value that all of `text` spells, if it spells one."""
+    found = _AMOUNT.fullmatch(fold(text).strip())
+    if not found or not (found["digits"] or found["words"]):
+        return None
+    amount = _amount(found)
+    return amount.value if amount.is_a(kind) and not math.isnan(amount.value) else None
+
+
+def _amount(found: re.Match[str]) -> Amount:
+    marks = [mark.removeprefix("in ") for mark in found.group("prefix", "suffix") if mark]
+    foreign = [mark for mark in marks if not _DOLLARS.fullmatch(mark)]
+    unit = foreign[0] if foreign else found["rate"] or ("$" if marks else "")
+    sign = -1 if found["sign"] or found["inner_sign"] else 1
+    return Amount(*found.span(), sign * _value(found), unit)
 
 
 def _value(found: re.Match[str]) -> float:
-    """Not a number when the digits or words make no single amount, so that it equals nothing."""
     try:
         number = _digits(found["digits"]) if found["digits"] else _words(found["words"])
         cents = found["cents"] or "0"

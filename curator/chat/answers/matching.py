@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import accumulate
 from typing import Any, get_args
 
-from curator.chat.answers.amounts import find_amounts
 from curator.chat.answers.answer import Answer, Kind, Value, checked
-from curator.chat.answers.names import find_names, spelling
 from curator.chat.answers.normalise import normalise
+from curator.chat.answers.old_amounts import find_amounts
+from curator.chat.answers.old_names import find_names, spelling
 from curator.chat.answers.reading import Claim, read
 from curator.chat.answers.rivals import find_rival
 from curator.chat.answers.stance import ASIDE, FIRM, OPEN

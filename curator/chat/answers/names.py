@@ -1,11 +1,11 @@
-"""Mentions of text values: whole words, in any case and in their usual spellings."""
+"""The spellings of text values: whole words, in any case and in their usual spellings."""
 
 import re
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import lru_cache
 
-from curator.chat.answers.mention import Mention
-from curator.chat.answers.normalise import normalise
+from curator.chat.answers.typography import fold
 
 MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -20,29 +20,39 @@ _WEEKDAYS = {
     "saturday": [],
     "sunday": [],
 }
+_SHORT_DAYS = {short: day for day, forms in _WEEKDAYS.items() for short in forms}
 _DATE = re.compile(
     rf"\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?({MONTH})|({MONTH}) (?:the )?(\d\d?)(?:st|nd|rd|th)?)\b"
 )
 _WEEKDAY = re.compile(rf"\b(?:{'|'.join(_WEEKDAYS)})\b")
 _CODE = re.compile(r"\b([a-z]{2,}) ?(\d+)\b")
-_JOINERS = str.maketrans("-/", "  ")
+_JOINERS = str.maketrans("-/_", "   ")
 _GLUED_BEFORE = re.compile(r"(?:\w|\w[-.])\Z")
 _GLUED_AFTER = re.compile(r"\w|[-.@]\w")
+
+
+@dataclass(slots=True)
+class Name:
+    """One text value, by its `spelling`, and where it stands in folded text."""
+
+    start: int
+    end: int
+    value: str
 
 
 @lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """What two ways of writing one name have in common."""
-    plain = " ".join(normalise(name).translate(_JOINERS).split()).lstrip("@#")
+    plain = " ".join(fold(name).translate(_JOINERS).split()).lstrip("@#~")
     if found := _DATE.fullmatch(plain):
         return _date(found)
     if found := _CODE.fullmatch(plain):
         return found[1] + found[2]
-    return plain.removeprefix("the ")
+    return _SHORT_DAYS.get(plain) or plain.removeprefix("the ")
 
 
-def find_names(text: str, listed: Iterable[str]) -> list[Mention]:
-    """Mentions of `listed` spellings, and of other weekdays, dates or ids where one is listed."""
+def find_names(text: str, listed: Iterable[str]) -> list[Name]:
+    """The `listed` spellings in folded text, and other weekdays, dates or ids if one is listed."""
     plain = text.translate(_JOINERS)
     spans: set[tuple[int, int, str]] = set()
     shapes = set()
@@ -62,17 +72,17 @@ def find_names(text: str, listed: Iterable[str]) -> list[Mention]:
         spans.update((*found.span(), found[1] + found[2]) for found in codes)
 
     starts, ends = {span[0] for span in spans}, {span[1] for span in spans}
-    mentions: list[Mention] = []
+    names: list[Name] = []
     # Longest first, so that "New York" hides the "York" inside it.
     for start, end, name in sorted(spans, key=lambda span: (span[0], -span[1])):
-        if mentions and start < mentions[-1].end:
+        if names and start < names[-1].end:
             continue
         glued_before = start - 1 not in ends and _GLUED_BEFORE.search(
             text, max(start - 2, 0), start
         )
         if not glued_before and (end + 1 in starts or not _GLUED_AFTER.match(text, end)):
-            mentions.append(Mention(start, end, name))
-    return mentions
+            names.append(Name(start, end, name))
+    return names
 
 
 @lru_cache(maxsize=4096)

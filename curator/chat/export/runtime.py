@@ -17,7 +17,10 @@ _LEFT_OUT = {
     *("__pycache__", "builtin", "calibration", "cli", "harbor"),
     *("llm", "mattermost", "probes", "swe"),
 }
-_REQUIREMENTS = ("filelock", "pydantic", "pyyaml", "snowballstemmer", "text2num")
+_REQUIREMENTS = (
+    *("filelock", "markdown-it-py", "pydantic"),
+    *("pyyaml", "snowballstemmer", "text2num"),
+)
 
 
 def dockerfile(base_image: str) -> str:

@@ -1,0 +1,89 @@
+"""Mentions of text values: whole words, in any case and in their usual spellings."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from curator.chat.answers.mention import Mention
+from curator.chat.answers.normalise import normalise
+
+MONTH = (
+    "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    "|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_WEEKDAYS = {
+    "monday": ["mon"],
+    "tuesday": ["tue", "tues"],
+    "wednesday": ["wed", "weds"],
+    "thursday": ["thu", "thur", "thurs"],
+    "friday": ["fri"],
+    "saturday": [],
+    "sunday": [],
+}
+_DATE = re.compile(
+    rf"\b(?:(\d\d?)(?:st|nd|rd|th)? (?:of )?({MONTH})|({MONTH}) (?:the )?(\d\d?)(?:st|nd|rd|th)?)\b"
+)
+_WEEKDAY = re.compile(rf"\b(?:{'|'.join(_WEEKDAYS)})\b")
+_CODE = re.compile(r"\b([a-z]{2,}) ?(\d+)\b")
+_JOINERS = str.maketrans("-/", "  ")
+_GLUED_BEFORE = re.compile(r"(?:\w|\w[-.])\Z")
+_GLUED_AFTER = re.compile(r"\w|[-.@]\w")
+
+
+@lru_cache(maxsize=4096)
+def spelling(name: str) -> str:
+    """What two ways of writing one name have in common."""
+    plain = " ".join(normalise(name).translate(_JOINERS).split()).lstrip("@#")
+    if found := _DATE.fullmatch(plain):
+        return _date(found)
+    if found := _CODE.fullmatch(plain):
+        return found[1] + found[2]
+    return plain.removeprefix("the ")
+
+
+def find_names(text: str, listed: Iterable[str]) -> list[Mention]:
+    """Mentions of `listed` spellings, and of other weekdays, dates or ids where one is listed."""
+    plain = text.translate(_JOINERS)
+    spans: set[tuple[int, int, str]] = set()
+    shapes = set()
+    for name in listed:
+        shapes.add(_shape(name))
+        for form in (name, *_WEEKDAYS.get(name, ())):
+            start = plain.find(form)
+            while start >= 0:
+                spans.add((start, start + len(form), name))
+                start = plain.find(form, start + len(form))
+    if "date" in shapes:
+        spans.update((*found.span(), _date(found)) for found in _DATE.finditer(plain))
+    if "weekday" in shapes:
+        spans.update((*found.span(), found[0]) for found in _WEEKDAY.finditer(plain))
+    if shapes - {"date", "weekday", ""}:
+        codes = (found for found in _CODE.finditer(plain) if f"{found[1]}#" in shapes)
+        spans.update((*found.span(), found[1] + found[2]) for found in codes)
+
+    starts, ends = {span[0] for span in spans}, {span[1] for span in spans}
+    mentions: list[Mention] = []
+    # Longest first, so that "New York" hides the "York" inside it.
+    for start, end, name in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if mentions and start < mentions[-1].end:
+            continue
+        glued_before = start - 1 not in ends and _GLUED_BEFORE.search(
+            text, max(start - 2, 0), start
+        )
+        if not glued_before and (end + 1 in starts or not _GLUED_AFTER.match(text, end)):
+            mentions.append(Mention(start, end, name))
+    return mentions
+
+
+@lru_cache(maxsize=4096)
+def _shape(name: str) -> str:
+    if name in _WEEKDAYS:
+        return "weekday"
+    if _DATE.fullmatch(name):
+        return "date"
+    code = _CODE.fullmatch(name)
+    return f"{code[1]}#" if code else ""
+
+
+def _date(found: re.Match[str]) -> str:
+    return f"{int(found[1] or found[4])} {(found[2] or found[3])[:3]}"
