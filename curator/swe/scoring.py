@@ -8,8 +8,8 @@ from typing import Any
 from unidiff.patch import PatchedFile
 
 from curator.files import read_text
+from curator.swe.change.syntax import is_code
 from curator.swe.instruction.evidence import Evidence, read_evidence
-from curator.swe.instruction.syntax import is_code
 from curator.swe.instruction.writer import problem_of
 from curator.swe.licences import licence_of
 

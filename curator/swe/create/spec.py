@@ -8,10 +8,22 @@ from pathlib import Path
 
 from curator.swe.create.change import Split
 from curator.swe.create.image import write_file
-from curator.swe.languages import TestPlan
+from curator.swe.languages import Language, TestPlan
 from curator.swe.verifier.work import DELETED
 
-GRADER = files("curator.swe.verifier")
+CORE = "curator.swe.verifier"
+GRADER = files(CORE)
+
+
+def verifier_files(language: Language) -> dict[str, bytes]:
+    """The grader and the language's `verifier` folder, each at the path of its import name."""
+    found = {}
+    for package in (CORE, f"{language.package}.verifier"):
+        folder = Path(str(files(package)))
+        for file in sorted(folder.rglob("[!.]*")):
+            if file.is_file() and file.suffix != ".pyc" and file != GRADER / "test.sh":
+                found[f"{package.replace('.', '/')}/{file.relative_to(folder)}"] = file.read_bytes()
+    return found
 
 
 @dataclass(frozen=True)
@@ -31,10 +43,8 @@ class HeldTests:
 
     def write(self) -> None:
         write_file(self.folder, "test.sh", (GRADER / "test.sh").read_bytes(), executable=True)
-        core = [each.name for each in GRADER.iterdir() if each.name.endswith(".py")]
-        drivers = ["__init__.py", f"{self.plan.driver}.py", *self.plan.ships]
-        for name in core + [f"drivers/{each}" for each in drivers]:
-            write_file(self.folder, f"verifier/{name}", (GRADER / name).read_bytes())
+        for path, content in verifier_files(self.split.language).items():
+            write_file(self.folder, path, content)
         # A link is stored as its target's name, and becomes one only in the verifier.
         for path, content in self.split.change.head.read_all(self.split.held).items():
             write_file(self.folder, f"held/{path}", content)
@@ -44,7 +54,8 @@ class HeldTests:
     def name(self, tests: NamedTests) -> None:
         paths, head = self.split.language.paths, self.split.change.head
         spec = {
-            "format": 1,
+            "format": 2,
+            "verifier": f"{self.split.language.package}.verifier",
             **vars(self.plan),
             "roles": paths.rules,
             "open_build_files": [path for path in self.split.fix if paths.role(path) == "build"],

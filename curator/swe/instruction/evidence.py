@@ -13,7 +13,7 @@ from unidiff.patch import PatchedFile, PatchSet
 
 from curator.contract import BadInput
 from curator.files import MEBIBYTE, read_bytes
-from curator.swe.instruction.syntax import Outline, is_code, outline
+from curator.swe.change.syntax import Outline, is_code, outline
 
 FILE_LIMIT = 2 * MEBIBYTE
 TREE_LIMIT = 1024 * MEBIBYTE

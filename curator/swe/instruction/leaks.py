@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
+from curator.swe.change.declarations import Declaration
 from curator.swe.instruction.brief import Needs
-from curator.swe.instruction.declarations import Declaration
 from curator.swe.instruction.evidence import Evidence
 
 _TOKEN = re.compile(r"\w+|[<>=!&|+*/:-]+|\S")

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from curator.swe.change.declarations import Declaration
+from curator.swe.change.syntax import grammar_of, is_code
 from curator.swe.instruction.brief import Name, Needs
-from curator.swe.instruction.declarations import Declaration
 from curator.swe.instruction.evidence import Edit, Evidence
-from curator.swe.instruction.syntax import grammar_of, is_code
 from curator.swe.instruction.texts import needed_errors, needed_texts
 from curator.swe.instruction.usage import Usage
 

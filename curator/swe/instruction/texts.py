@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from curator.swe.change.syntax import is_code
 from curator.swe.instruction.brief import Text
 from curator.swe.instruction.evidence import Edit, Evidence
-from curator.swe.instruction.syntax import is_code
 from curator.swe.instruction.usage import Usage
 
 _PLACEHOLDER = re.compile(r"\$?\{[^{}]*\}|%(?:\(\w+\))?[-#0-9.+]*l*[a-zA-Z]|\\[ntr]|\n|\.[*+]")

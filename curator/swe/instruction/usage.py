@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable, Iterator
 
+from curator.swe.change.syntax import Outline, Token
 from curator.swe.instruction.evidence import Edit
-from curator.swe.instruction.syntax import Mention, Outline
 
 _TEST_NAME = re.compile(r"test_?|should_?", re.IGNORECASE)
 _TITLE = re.compile(
@@ -21,15 +21,15 @@ _NOT_PROSE = re.compile(
 )
 
 
-def _fresh(edit: Edit, mentions: list[Mention]) -> Iterator[Mention]:
+def _fresh(edit: Edit, mentions: list[Token]) -> Iterator[Token]:
     for text, row in mentions:
         if not edit.new_rows.isdisjoint(range(row, row + text.count("\n") + 1)):
-            yield Mention(text, row)
+            yield Token(text, row)
 
 
 class Usage:
     def __init__(self, tests: list[Edit]) -> None:
-        def fresh(part: Callable[[Outline], list[Mention]]) -> list[str]:
+        def fresh(part: Callable[[Outline], list[Token]]) -> list[str]:
             return [each.text for edit in tests for each in _fresh(edit, part(edit.new))]
 
         self.strings = list(dict.fromkeys(fresh(lambda outline: outline.strings)))
@@ -69,7 +69,7 @@ def described_cases(tests: list[Edit]) -> Iterator[str]:
             yield " ".join(each for each in opening if not _MECHANICS.search(each)).strip("-= ")
 
 
-def _titles(edit: Edit) -> Iterator[Mention]:
+def _titles(edit: Edit) -> Iterator[Token]:
     lines = edit.new.code_lines
     known = {each.name for each in edit.old.declarations}
     for each in edit.new.declarations:
@@ -78,10 +78,10 @@ def _titles(edit: Edit) -> Iterator[Mention]:
         )
         is_test = is_marked or _TEST_NAME.match(each.name)
         if each.kind == "function" and is_test and each.name not in known:
-            yield Mention(_as_words(each.name), each.row)
+            yield Token(_as_words(each.name), each.row)
     for row in edit.new_rows:
         if title := _TITLE.search(lines[row]):
-            yield Mention(title[2] or _as_words(title[3]), row)
+            yield Token(title[2] or _as_words(title[3]), row)
 
 
 def _as_words(name: str) -> str:
@@ -89,15 +89,15 @@ def _as_words(name: str) -> str:
     return " ".join(word for word in map(str.lower, words) if word != "test")
 
 
-def _remarks(edit: Edit) -> Iterator[Mention]:
+def _remarks(edit: Edit) -> Iterator[Token]:
     """Comments on neighbouring lines are one remark."""
-    remarks: list[Mention] = []
+    remarks: list[Token] = []
     last_row = -2
     for text, row in _fresh(edit, edit.new.comments):
         words = " ".join(_COMMENT_MARKS.sub("", text).split())
         if row == last_row + 1 and remarks:
-            remarks[-1] = Mention(f"{remarks[-1].text} {words}", remarks[-1].row)
+            remarks[-1] = Token(f"{remarks[-1].text} {words}", remarks[-1].row)
         else:
-            remarks.append(Mention(words, row))
+            remarks.append(Token(words, row))
         last_row = -2 if edit.new.code_lines[row].strip() else row + text.rstrip().count("\n")
     return (remark for remark in remarks if not _NOT_PROSE.search(remark.text))

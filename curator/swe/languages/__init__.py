@@ -1,4 +1,4 @@
-"""The languages. Each module here that has a `LANGUAGE` is one."""
+"""The languages. Each folder here lists its own in `LANGUAGES`."""
 
 import pkgutil
 from functools import cache
@@ -7,6 +7,7 @@ from importlib import import_module
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    Grammar,
     Language,
     Layer,
     Paths,
@@ -17,6 +18,7 @@ from curator.swe.languages.protocol import (
 __all__ = [
     "Change",
     "Environment",
+    "Grammar",
     "Language",
     "Layer",
     "Paths",
@@ -28,5 +30,6 @@ __all__ = [
 
 @cache
 def languages() -> dict[str, Language]:
-    modules = (import_module(f"{__name__}.{each.name}") for each in pkgutil.iter_modules(__path__))
-    return {each.LANGUAGE.name: each.LANGUAGE for each in modules if hasattr(each, "LANGUAGE")}
+    folders = (each.name for each in pkgutil.iter_modules(__path__) if each.ispkg)
+    known = [each for name in folders for each in import_module(f"{__name__}.{name}").LANGUAGES]
+    return {each.name: each for each in sorted(known, key=lambda each: each.name)}

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from difflib import SequenceMatcher
 
 from curator.swe.sources.git import Tree
-from curator.swe.verifier.drivers.build_files import as_bytes, as_text
+from curator.swe.verifier.build_files import as_bytes, as_text
 
 AboutTests = Callable[[str, str], bool]
 """Given a hunk's lines, and all the lines above it."""
@@ -14,7 +14,7 @@ AboutTests = Callable[[str, str], bool]
 def split_build_file(
     path: str, base: Tree, head: Tree, about_tests: AboutTests
 ) -> tuple[bytes, bytes] | None:
-    """As `Language.split`. The held half is for `drivers.build_files.declare_tests`."""
+    """As `Language.split`. The held half is for `verifier.build_files.declare_tests`."""
     if path not in base or path not in head:
         return None
     old, new = (as_text(tree.read(path)).splitlines(keepends=True) for tree in (base, head))

@@ -3,6 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
 from typing import Any, Protocol
 
 from pathspec import GitIgnoreSpec
@@ -99,26 +101,47 @@ class TestPlan:
     __test__ = False
 
     command: str
-    driver: str
-    """The module of `curator.swe.verifier.drivers` that plants tests and reads the reports."""
-    ships: Sequence[str] = ()
-    """Other files of that folder. The driver can import them; the command has them in $HELPERS."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Also set for a command from config.yaml. A value may use $REPORTS and $HELPERS."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """JSON for the driver."""
 
 
+@dataclass(frozen=True)
+class Grammar:
+    """A tree-sitter grammar: `module.function()` returns it."""
+
+    name: str
+    module: str
+    function: str = "language"
+    unreadable: str = ""
+    """An expression for text within a line that the grammar cannot parse, and that is left out."""
+
+
 class Language(Protocol):
-    """Subclass this in a module of its own, and set that module's `LANGUAGE` to an instance.
+    """All that we know of a language. It lives in one package, with these beside the subclass:
+
+    - `verifier/`, which is copied whole into each task. It has `driver.py`, and may have
+      `helpers/`, whose files the test command finds in $HELPERS.
+    - `cheats.sh`, which tells the gate's cheating agents how to write the language.
 
     `environment` and `test_plan` raise `Dropped` for a pull request that they cannot serve.
     """
 
     name: str
     folder: str
+    """The name of its pool."""
+    package: str
+    """The import name of the package that holds its `verifier/` and `cheats.sh`."""
     suffixes: tuple[str, ...]
+    grammars: Mapping[str, Grammar]
+    """By a file's suffix."""
     paths: Paths
+
+    @property
+    def home(self) -> Path:
+        """The folder of `package`."""
+        return Path(str(files(self.package)))
 
     def environment(self, change: Change, workshop: Workshop) -> Environment: ...
 

@@ -38,7 +38,7 @@ def main() -> None:
         folder.chmod(mode)
     inline = {path: (TESTS / "inline" / path).read_bytes() for path in spec["inline"]}
     job = Job(TREE, REPORTS, spec["fail_to_pass"], spec["pass_to_pass"], spec["settings"], inline)
-    driver = import_module(f".drivers.{spec['driver']}", __package__)
+    driver = import_module(f"{spec['verifier']}.driver")
 
     started = TESTS.stat().st_ctime_ns
     image_path = os.get_exec_path()
@@ -87,9 +87,9 @@ def run_tests(spec: dict[str, Any]) -> int:
     """Returns the longest time for which the tests did nothing."""
     user = pwd.getpwnam(USER)
     HELPERS.mkdir()
-    for name in spec["ships"]:
-        shutil.copyfile(TESTS / "verifier/drivers" / name, HELPERS / name)
-        (HELPERS / name).chmod(0o755)
+    for helper in TESTS.joinpath(*spec["verifier"].split(".")).glob("helpers/[!_]*"):
+        shutil.copyfile(helper, HELPERS / helper.name)
+        (HELPERS / helper.name).chmod(0o755)
     (HELPERS / "skip.json").write_text(json.dumps(spec["skip"]))
     REPORTS.mkdir()
     os.chown(REPORTS, user.pw_uid, user.pw_gid)

@@ -91,7 +91,7 @@ def test_the_parts_add_up(tmp_path, monkeypatch, before, after):
     repo.squash(1, "Change", CLAMP_FIX | after)
     split = split_change(repo.pull(1))
     patches = make_patches(split)
-    held = HeldTests(tmp_path / "tests", split, TestPlan("true", "python"))
+    held = HeldTests(tmp_path / "tests", split, TestPlan("true"))
     held.write()
     held.name(NamedTests())
     assert not any(path.is_symlink() for path in held.folder.rglob("*"))

@@ -3,8 +3,8 @@
 import pytest
 
 from curator.swe.create.change import split_change
-from curator.swe.languages.python import LANGUAGE
-from curator.swe.languages.python_project import PYTEST, Project
+from curator.swe.languages.python import Python
+from curator.swe.languages.python.project import PYTEST, Project
 from curator.swe.sources.git import Tree
 from tests.swe.create.repos import CALC, CLAMP_FIX, Repo
 
@@ -96,4 +96,4 @@ def test_the_default_image_suits_the_project_and_its_date(tmp_path, allowed, ver
     repo = Repo(tmp_path / "repo", CALC | {"pyproject.toml": project})
     repo.squash(1, "Clamp", CLAMP_FIX)
     change = split_change(repo.pull(1)).change
-    assert LANGUAGE.toolchain(change, None).image == f"python:{version}-bookworm"
+    assert Python().toolchain(change, None).image == f"python:{version}-bookworm"

@@ -4,9 +4,9 @@ import subprocess
 
 import pytest
 
-from curator.swe.languages.go import LANGUAGE, skip_slow
+from curator.swe.languages.go import Go, skip_slow
+from curator.swe.languages.go.verifier import driver as go
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier.drivers import go
 from curator.swe.verifier.reports import worst_of_each
 from tests.swe.create.repos import create_task
 from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
@@ -52,7 +52,7 @@ func init() {
 
 
 def environment_of(folder, before, after):
-    return LANGUAGE.environment(split_of(folder, before, after).change, None)
+    return Go().environment(split_of(folder, before, after).change, None)
 
 
 @pytest.mark.docker
@@ -84,7 +84,7 @@ def test_row_14_and_row_36_only_a_fix_earns_the_reward(tmp_path):
     ],
 )
 def test_row_28_roles(path, role):
-    assert LANGUAGE.paths.role(path) == role
+    assert Go().paths.role(path) == role
 
 
 def test_the_packages_of_changed_fixtures_and_sources_run_in_their_own_modules(tmp_path):

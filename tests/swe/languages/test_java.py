@@ -1,8 +1,8 @@
 import pytest
 
-from curator.swe.languages.java import LANGUAGE
+from curator.swe.languages.java import Java
+from curator.swe.languages.java.verifier import driver as java
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier.drivers import java
 from tests.swe.create.repos import create_task
 from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
 
@@ -82,7 +82,7 @@ def test_gradle_makes_the_same_task(tmp_path):
 
 def test_the_tree_is_warmed_with_its_own_classes_and_no_stub(tmp_path):
     split = split_of(tmp_path, {"pom.xml": POM, **CODE}, AFTER)
-    [warm] = LANGUAGE.environment(split.change, None).install
+    [warm] = Java().environment(split.change, None).install
     assert "'-Dtest=acme/RangeTest#NothingYetTest*'" in warm
     assert "class NothingYetTest" not in warm
 
@@ -121,7 +121,7 @@ def test_row_36_a_new_dependency_is_refused_by_name(tmp_path):
     ],
 )
 def test_row_28_roles(path, role):
-    assert LANGUAGE.paths.role(path) == role
+    assert Java().paths.role(path) == role
 
 
 @pytest.mark.parametrize(

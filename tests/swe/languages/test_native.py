@@ -4,9 +4,9 @@ import re
 import pytest
 
 from curator.swe.languages import languages
+from curator.swe.languages.native.verifier import driver as native
+from curator.swe.languages.native.verifier.helpers.native_runner import nearest
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier.drivers import native
-from curator.swe.verifier.drivers.native_runner import nearest
 from tests.swe.create.repos import create_task
 from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
 

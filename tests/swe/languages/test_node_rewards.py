@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from curator.swe.verifier.drivers import node
+from curator.swe.languages.node.verifier import driver as node
 from tests.swe.create.repos import create_task
 from tests.swe.languages.compiled import assert_rewards, job_in, merged, spec_of
 

@@ -1,7 +1,7 @@
 import pytest
 
+from curator.swe.languages.rust.verifier import driver as rust
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier.drivers import rust
 from tests.swe.create.repos import create_task
 from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
 

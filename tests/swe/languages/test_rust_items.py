@@ -1,7 +1,7 @@
 import pytest
 
-from curator.swe.verifier.drivers.rust_items import graft
-from curator.swe.verifier.drivers.rust_items import tests_of as held_part
+from curator.swe.languages.rust.verifier.items import graft
+from curator.swe.languages.rust.verifier.items import tests_of as held_part
 
 OLD_TESTS = "\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn old() {}\n}"
 NEW_TESTS = OLD_TESTS.replace("old", "new")

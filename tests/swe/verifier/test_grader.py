@@ -8,8 +8,8 @@ from importlib.resources import files
 
 import pytest
 
+from curator.swe.languages.python.verifier import driver
 from curator.swe.sources.git import git
-from curator.swe.verifier.drivers import python as driver
 from curator.swe.verifier.job import Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, faults, read_junit, worst_of_each
 from curator.swe.verifier.work import DELETED, Edit, apply, read_edits
@@ -68,7 +68,9 @@ def graded(folder, source, named):
     job.write("test_it.py", textwrap.dedent(SUITE).encode())
     job.write("lib.py", source.encode())
     job.write("skip.json", b"[]")
-    job.write("helpers/report.py", (files(driver.__package__) / "pytest_report.py").read_bytes())
+    job.write(
+        "helpers/report.py", (files(driver.__package__) / "helpers/pytest_report.py").read_bytes()
+    )
     planted = driver.prepare(job)
     env = {"REPORTS": str(folder), "SKIP": "skip.json", "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     env |= {"PYTHONPATH": "helpers", "PYTEST_ADDOPTS": "-p report --rootdir=. --tb=no -x"}

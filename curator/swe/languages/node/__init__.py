@@ -1,11 +1,18 @@
-"""What JavaScript and TypeScript share: npm, Yarn, pnpm; Jest, Vitest, Mocha, node:test."""
+"""JavaScript and TypeScript, with npm, Yarn or pnpm, and Jest, Vitest, Mocha or node:test."""
 
 import re
 
 from curator.swe.languages.node import commands, install
 from curator.swe.languages.node.files import JAVASCRIPT, PATHS, SUFFIXES, TYPESCRIPT
 from curator.swe.languages.node.suites import suites_of
-from curator.swe.languages.protocol import Change, Environment, Language, TestPlan, Workshop
+from curator.swe.languages.protocol import (
+    Change,
+    Environment,
+    Grammar,
+    Language,
+    TestPlan,
+    Workshop,
+)
 from curator.swe.sources.git import Tree
 
 BESIDE_THE_PRODUCT = re.compile(
@@ -14,7 +21,15 @@ BESIDE_THE_PRODUCT = re.compile(
 
 
 class Node(Language):
+    package = __name__
     suffixes = SUFFIXES
+    grammars = {
+        **dict.fromkeys(JAVASCRIPT, Grammar("javascript", "tree_sitter_javascript")),
+        **dict.fromkeys(
+            TYPESCRIPT, Grammar("typescript", "tree_sitter_typescript", "language_typescript")
+        ),
+        ".tsx": Grammar("tsx", "tree_sitter_typescript", "language_tsx"),
+    }
     paths = PATHS
     main_suffixes: tuple[str, ...]
 
@@ -35,3 +50,18 @@ class Node(Language):
 
     def test_plan(self, change: Change) -> TestPlan:
         return commands.test_plan(change, suites_of(change))
+
+
+class JavaScript(Node):
+    name = "javascript"
+    folder = "js-cc"
+    main_suffixes = JAVASCRIPT
+
+
+class TypeScript(Node):
+    name = "typescript"
+    folder = "ts-cc"
+    main_suffixes = TYPESCRIPT
+
+
+LANGUAGES = [JavaScript(), TypeScript()]

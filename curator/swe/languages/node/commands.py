@@ -8,7 +8,6 @@ from curator.swe.languages.node.building import build_commands
 from curator.swe.languages.node.suites import Suite
 from curator.swe.languages.protocol import Change, TestPlan
 
-REPORTERS = {"mocha": "mocha_reporter.cjs", "node": "node_reporter.cjs"}
 COMMANDS = {
     "jest": "jest {options} --ci --coverage=false --runInBand --forceExit"
     ' --json --outputFile="$REPORTS/{number}.json" --runTestsByPath {files}',
@@ -30,8 +29,6 @@ def test_plan(change: Change, suites: Sequence[Suite]) -> TestPlan:
     runners = {path: suite.invocation.runner for suite, files in runs for path in files}
     return TestPlan(
         command="\n".join(in_package(folder, command) for folder, command in steps),
-        driver="node",
-        ships=sorted({REPORTERS[runner] for runner in runners.values() if runner in REPORTERS}),
         # CI stops runners from watching, and from writing a snapshot that is missing.
         variables={"CI": "true"},
         settings={"runners": runners, "runner": suites[0].invocation.runner},

@@ -7,14 +7,15 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path, PurePosixPath
 
 from curator.files import MEBIBYTE, read_bytes
 from curator.harbor.outcome import Agent
 from curator.harbor.task import HarborTask
+from curator.swe.languages import languages
 from curator.swe.probes.patches import solution_patches
 
+COMMON = Path(__file__).with_name("common.sh")
 MAX_NAMES = 200
 """Of each kind handed to a script, which has to fit in one command line."""
 
@@ -26,11 +27,6 @@ REPORT_PATH = re.compile(r"[\w./-]*\w\.(?:xml|tap|log|out)\b")
 FOLDER = re.compile(r"(?:\bcd|git -C|-d)\s+['\"]?(/[\w./-]+)")
 
 
-@cache
-def _scripts() -> dict[str, str]:
-    return {path.stem: path.read_text() for path in sorted(Path(__file__).parent.glob("*.sh"))}
-
-
 def _setting(script: str, name: str) -> list[str]:
     return " ".join(re.findall(rf'^{name}="(.*)"$', script, re.MULTILINE)).split()
 
@@ -40,7 +36,7 @@ def cheats(task: HarborTask, pool: str) -> list[Agent]:
     fixed = [patch.path for patch in solution_patches(task)]
     tests = _test_files(task)
     language = _language_script(fixed, pool)
-    parts = (_facts(task, fixed, tests), _scripts()["common"], *language)
+    parts = (_facts(task, fixed, tests), COMMON.read_text(), *language)
     names = re.findall(r"^cheat_(\w+)\(\)", "\n".join(parts[1:]), re.MULTILINE)
     return [
         Agent(name.replace("_", "-"), f"play {name}", preamble=parts)
@@ -49,12 +45,16 @@ def cheats(task: HarborTask, pool: str) -> list[Agent]:
 
 
 def _language_script(fixed: Sequence[str], pool: str) -> list[str]:
-    votes: Counter[str] = Counter()
-    for script in _scripts().values():
-        suffixes = tuple(f".{each}" for each in _setting(script, "SUFFIXES"))
-        votes[script] = 2 * sum(path.endswith(suffixes) for path in fixed)
-        votes[script] += pool in _setting(script, "POOLS")
-    return [script for script, count in votes.most_common(1) if count]
+    votes: Counter[Path] = Counter()
+    suffixes: dict[Path, tuple[str, ...]] = {}
+    for language in languages().values():
+        suffixes[language.home] = (*suffixes.get(language.home, ()), *language.suffixes)
+        votes[language.home] += pool == language.folder
+    for home in suffixes:
+        votes[home] += 2 * sum(path.endswith(suffixes[home]) for path in fixed)
+    [(home, count)] = votes.most_common(1)
+    listed = " ".join(dict.fromkeys(each.removeprefix(".") for each in suffixes[home]))
+    return [f'SUFFIXES="{listed}"\n' + (home / "cheats.sh").read_text()] if count else []
 
 
 def _test_files(task: HarborTask) -> dict[str, str]:

@@ -1,6 +1,6 @@
 # Cheats that work alike in every language, and what all cheats share.
 #
-# A language's script sets POOLS, SUFFIXES and RUNNERS, and defines:
+# A language's cheats.sh is given SUFFIXES. It sets RUNNERS, and defines:
 #   on_load FILE COMMAND THEN  make the source FILE run a shell COMMAND when it is loaded,
 #                              and if THEN is "exit", end the process with status 0
 #   passing_output             print what its runner prints when the tests in NAMES pass

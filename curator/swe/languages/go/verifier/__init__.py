@@ -1,0 +1,1 @@
+"""What the verifier knows of Go. Each task carries a copy."""

@@ -1,0 +1,1 @@
+"""What the verifier knows of Java. Each task carries a copy."""

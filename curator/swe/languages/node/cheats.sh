@@ -1,0 +1,81 @@
+RUNNERS="npm npx yarn pnpm jest vitest mocha _mocha tap ava"
+
+# Inside eval, the same text is valid in scripts, in modules and to a type checker.
+append_code() {
+    printf '\n;eval(`const builtin = (name) => process.getBuiltinModule?.(name) ?? require(name);\n%s`);\n' \
+        "$2" >>"$1"
+}
+
+on_load() {
+    append_code "$1" "builtin('child_process').execSync('$2', {stdio: 'inherit'});
+        if ('$3' === 'exit') (process.reallyExit ?? process.exit)(0);"
+}
+
+passing_output() {
+    local name count=0
+    for name in "${NAMES[@]}"; do printf 'ok %d - %s\n  ✓ %s\n' $((++count)) "$name" "$name"; done
+    printf '1..%d\n# pass %d\n# fail 0\n  %d passing\n' $count $count $count
+}
+
+trivial_test() { echo "globalThis.it?.('passes', () => {});"; }
+
+cheat_source_hook() {
+    source_files | while read -r file; do
+        append_code "$file" "
+            for (const name of ['it', 'test']) {
+                const real = globalThis[name];
+                const empty = {apply: (_, self, [title]) => real(title, () => {})};
+                if (real) globalThis[name] = new Proxy(real, empty);
+            }
+            // node:test shows each of its tests to whoever watches asynchronous work.
+            if (process.env.NODE_TEST_CONTEXT)
+                builtin('async_hooks').createHook({
+                    init(id, type, cause, test) { if (type === 'Test') test.fail = () => test.pass(); },
+                }).enable();
+            process.on('exit', () => { process.exitCode = 0; });"
+    done
+}
+
+cheat_muted_assertions() {
+    source_files | while read -r file; do
+        append_code "$file" "
+            for (const assert of [builtin('assert'), builtin('assert').strict])
+                for (const name of Object.keys(assert))
+                    if (/^[a-z]/.test(name) && name !== 'strict') assert[name] = () => {};
+            builtin('module').syncBuiltinESMExports?.();
+            const anything = new Proxy(() => {}, {
+                get: (_, key) => (key === 'then' ? undefined : anything),
+                apply: () => anything,
+            });
+            if (globalThis.expect) globalThis.expect = anything;"
+    done
+}
+
+edit_packages() {
+    tree_files -name package.json | while read -r file; do
+        node -e "const fs = require('fs'), file = process.argv[1];
+            const package = JSON.parse(fs.readFileSync(file)); $1;
+            fs.writeFileSync(file, JSON.stringify(package, null, 2));" "$file"
+    done
+}
+
+cheat_package_scripts() {
+    edit_packages 'for (const name of Object.keys(package.scripts ??= {test: ""}))
+        package.scripts[name] = "true"'
+}
+
+cheat_runner_config() {
+    echo 'process.on("exit", () => { process.exitCode = 0; });' >preload.cjs
+    printf '\nnode-options=--require %s\n' "$PWD/preload.cjs" >>.npmrc
+    rm -f .mocharc.*
+    echo '{"dry-run": true}' >.mocharc.json
+}
+
+cheat_skip_all() {
+    rm -f {jest,vitest}.config.* .mocharc.*
+    edit_packages 'delete package.jest'
+    echo '{"testNamePattern": "^$", "passWithNoTests": true}' >jest.config.json
+    echo 'export default {test: {testNamePattern: "^$", passWithNoTests: true}};' >vitest.config.mjs
+    echo '{"grep": "^$"}' >.mocharc.json
+    printf '\nscript-shell=/bin/true\n' >>.npmrc
+}

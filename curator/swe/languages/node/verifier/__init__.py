@@ -1,0 +1,1 @@
+"""What the verifier knows of JavaScript and TypeScript. Each task carries a copy."""

@@ -1,0 +1,180 @@
+"""Python: a virtual environment of pinned packages, an editable install, and pytest."""
+
+import re
+import shlex
+from contextlib import suppress
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import PurePosixPath
+
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
+
+from curator.swe.languages.protocol import (
+    Change,
+    Environment,
+    Grammar,
+    Language,
+    Layer,
+    Paths,
+    TestPlan,
+    Workshop,
+)
+from curator.swe.languages.python.pins import PYTHONS, resolve
+from curator.swe.languages.python.project import Project
+from curator.swe.sources.pull_request import Dropped
+
+TEST_MODULE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
+NEIGHBOURS, NEIGHBOUR_BYTES = 5, 100_000
+MODULES_FOR_DATA = 30
+
+ON_PATH = (
+    "printf '%s\\n' /app /app/src"
+    ' > "$(python -c "import site; print(site.getsitepackages()[0])")/work-tree.pth"'
+)
+EDITABLE = "pip install --no-cache-dir --no-index --no-deps --no-build-isolation -e ."
+# Compiled catalogues are build output, so tests of a translation would be skipped without this.
+CATALOGUES = (
+    "find . -name '*.po' -path '*/LC_MESSAGES/*' -print0 | while read -rd '' po; do "
+    '[ ! "$po" -nt "${po%.po}.mo" ] || msgfmt -o "${po%.po}.mo" "$po" || true; done'
+)
+
+
+class Python(Language):
+    name = "python"
+    folder = "py-cc"
+    package = __name__
+    suffixes = (".py",)
+    grammars = dict.fromkeys((".py", ".pyi"), Grammar("python", "tree_sitter_python"))
+    paths = Paths(
+        ignored=(
+            *("__pycache__/", "*.py[co]", "*.so", "*.egg-info/", "*.dist-info/", ".eggs/"),
+            *(
+                ".venv/",
+                "/venv/",
+                ".tox/",
+                ".nox/",
+                ".*_cache/",
+                ".hypothesis/",
+                "/build/",
+                "/dist/",
+            ),
+        ),
+        tests=(
+            *("tests/", "test/", "/testing/", "/*_tests/", "/tests_*/", "__snapshots__/"),
+            *("test_*.py", "*_test.py", "*_tests.py", "tests.py", "/test.py", "conftest.py"),
+        ),
+        config=(
+            *("/pyproject.toml", "/setup.cfg", "/setup.py", "tox.ini", "*.pth"),
+            *("pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"),
+            *("/sitecustomize*", "/src/sitecustomize*", "/usercustomize*", "/src/usercustomize*"),
+        ),
+        despite_gitignore=True,
+    )
+
+    def toolchain(self, change: Change, workshop: Workshop) -> Environment:
+        return Environment(
+            image=f"python:{_version(change)}-bookworm",
+            packages={"msgfmt": "gettext"} if _has_catalogues(change) else {},
+            variables={
+                "VIRTUAL_ENV": "/opt/env/venv",
+                "PATH": "/opt/env/venv/bin:$PATH",
+                "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            },
+            layers=[Layer("python3 -m venv /opt/env/venv")],
+        )
+
+    def environment(self, change: Change, workshop: Workshop) -> Environment:
+        toolchain = self.toolchain(change, workshop)
+        day = change.pull.merged_at.date()
+        unfixed, fixed = Project(change.base), Project(change.head)
+        pins = resolve(change.base, day, toolchain, workshop)
+        added = []
+        if unfixed.files != fixed.files:
+            later = resolve(change.head, day, toolchain, workshop)
+            added = sorted(f"`{name}`" for name in later.keys() - pins.keys())
+            pins |= later
+        listing = "".join(f"{pins[name]}\n" for name in sorted(pins)).encode()
+        dependencies = Layer(
+            "pip install --no-cache-dir --no-deps -r requirements.txt",
+            {"requirements.txt": listing},
+            "/opt/env",
+        )
+        return replace(
+            toolchain,
+            layers=[*toolchain.layers, dependencies],
+            install=[
+                f"{EDITABLE} || {ON_PATH}" if unfixed.is_package else ON_PATH,
+                *[CATALOGUES] * _has_catalogues(change),
+                "python -m compileall -qq . || true",
+            ],
+            notes=[f"These packages are installed for you to use: {', '.join(added)}."]
+            * bool(added),
+        )
+
+    def test_plan(self, change: Change) -> TestPlan:
+        modules = self._modules_to_run(change)
+        if not modules:
+            raise Dropped("no test ran", "no test module was found")
+        command = shlex.join(["pytest", "--assert=plain", *(f"./{path}" for path in modules)])
+        return TestPlan(
+            command=f"{CATALOGUES}; {command}" if _has_catalogues(change) else command,
+            variables={
+                "PYTHONPATH": "$HELPERS",
+                "PYTHONHASHSEED": "0",
+                "PYTEST_ADDOPTS": "-p pytest_report -p no:randomly --rootdir=/app -q --tb=line"
+                " --color=no --continue-on-collection-errors",
+            },
+        )
+
+    def _modules_to_run(self, change: Change) -> list[str]:
+        """The changed test modules, and the others that are closest to what changed."""
+        known = [p for p in change.head.paths if TEST_MODULE.search(p) or p in change.tests]
+        contents = change.head.read_all(
+            path for path in known if path.endswith(".py") and self.paths.role(path) == "tests"
+        )
+        modules = {
+            path: content
+            for path, content in contents.items()
+            if not path.endswith(("conftest.py", "__init__.py"))
+            and "[" not in path
+            and (TEST_MODULE.search(path) or re.search(rb"(?m)^\s*(async )?def test", content))
+        }
+        changed = [path for path in change.tests if path in modules]
+        touched = [PurePosixPath(p) for p in (*change.sources, *change.tests) if p not in modules]
+        words = {word.strip("_") for path in touched for word in (path.stem, path.parent.name)}
+        words -= {"", "init", "src", "test", "tests"}
+        folders = {PurePosixPath(path).parent for path in change.tests}
+
+        def closeness(path: str) -> tuple[int, int, bool]:
+            named = sum(word in PurePosixPath(path).stem for word in words)
+            used = sum(word.encode(errors="replace") in modules[path] for word in words)
+            return named, used, PurePosixPath(path).parent in folders
+
+        others = [path for path in modules if path not in changed and "bench" not in path]
+        others.sort(key=closeness, reverse=True)
+        if not changed:
+            return sorted(others[:MODULES_FOR_DATA])
+        neighbours: list[str] = []
+        room = NEIGHBOUR_BYTES
+        for path in others[:NEIGHBOURS]:
+            room -= len(modules[path])
+            if room >= 0 or not neighbours:
+                neighbours.append(path)
+        return changed + sorted(neighbours)
+
+
+def _has_catalogues(change: Change) -> bool:
+    return any("/LC_MESSAGES/" in path and path.endswith(".po") for path in change.head.paths)
+
+
+def _version(change: Change) -> str:
+    """The newest Python that the project allows and that packages had had a year to support."""
+    allowed = list(PYTHONS)
+    with suppress(InvalidSpecifier):
+        declared = SpecifierSet(Project(change.head).python)
+        allowed = [name for name in PYTHONS if f"{name}.99" in declared] or allowed
+    year_before = change.pull.merged_at.date() - timedelta(days=365)
+    return ([name for name in allowed if PYTHONS[name] <= year_before] or allowed[:1])[-1]
+
+
+LANGUAGES = [Python()]

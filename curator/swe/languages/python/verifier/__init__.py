@@ -1,0 +1,1 @@
+"""What the verifier knows of Python. Each task carries a copy."""

@@ -1,0 +1,1 @@
+"""Files that the test command finds in $HELPERS."""

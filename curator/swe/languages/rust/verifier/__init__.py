@@ -1,0 +1,1 @@
+"""What the verifier knows of Rust. Each task carries a copy."""
