@@ -1,22 +1,16 @@
 """Choosing a pull request's language, and splitting its change into a fix and held tests."""
 
 import os
-import re
+from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from curator.swe.change.paths import is_product
 from curator.swe.create.archive import LFS_POINTER, check_paths
 from curator.swe.languages import Change, Language, languages
-from curator.swe.sources.git import SUBMODULE, Entry, Tree, git, git_text
+from curator.swe.sources.git import SUBMODULE, Tree, git
 from curator.swe.sources.pull_request import Dropped, PullRequest
+from curator.swe.sources.scratch import scratch_repository
 
-NOT_CODE = re.compile(
-    r"^(docs?|examples?|bench(es|marks?)?|changelog[^/]*|news[^/]*|changes)/|(^|/)\.[^/]"
-    r"|\.(md|mdx|rst|adoc|lock)$|(^|/)(package-lock\.json|pnpm-lock\.yaml|go\.sum)$"
-    r"|(^|/)(change(s|log)|news|history|authors|contributors|licen[cs]e|readme)(\.txt|\.xml)?$",
-    re.IGNORECASE,
-)
 DIFF = ("diff-tree", "-r", "--patch", "--binary", "--full-index", "--find-renames")
 
 
@@ -47,7 +41,7 @@ def split_change(pull: PullRequest, language_name: str | None = None) -> Split:
     if not tests:
         raise Dropped("changes no tests")
     tests_alone = {path for path, (source, _) in inline.items() if source == base.read(path)}
-    sources = [path for path in code if path not in tests_alone and not NOT_CODE.search(path)]
+    sources = [path for path in code if path not in tests_alone and is_product(path)]
     fix = [path for path in changed if roles[path] != "tests" and path not in tests_alone]
     held = [path for path in changed if roles[path] in ("tests", "config")]
     return Split(language, Change(pull, base, head, tests, sources), fix, held, inline)
@@ -86,32 +80,19 @@ class Patches:
 
 
 def make_patches(split: Split) -> Patches:
-    """New objects go to a repository of our own, which also keeps the user's settings out."""
     change = split.change
-    pull = change.pull
-    objects = git_text(pull.clone, "rev-parse", "--path-format=absolute", "--git-path", "objects")
-    algorithm = git_text(pull.clone, "rev-parse", "--show-object-format")
-    isolated = {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
-    with TemporaryDirectory() as folder:
-
-        def own(*arguments: str, stdin: bytes = b"") -> bytes:
-            return git(Path(folder), *arguments, stdin=stdin, env=isolated)
-
-        def diff_of(paths: list[str], *options: str) -> bytes:
-            own("read-tree", pull.base)
-            deletions_first = sorted(paths, key=lambda path: path in fixed)
-            gone = Entry("0", "0" * len(pull.base))
-            entries = ((*fixed.get(path, gone), path) for path in deletions_first)
-            listing = "".join(f"{mode} {blob}\t{path}\0" for mode, blob, path in entries)
-            own("update-index", "-z", "--index-info", stdin=os.fsencode(listing))
-            return own(*DIFF, *options, pull.base, own("write-tree").decode().strip())
-
-        own("init", "--quiet", "--bare", "--template=", f"--object-format={algorithm}")
-        Path(folder, "objects/info/alternates").write_bytes(os.fsencode(objects))
+    with scratch_repository(beside=change.pull.clone) as scratch:
         fixed = dict(change.head.entries)
         for path, (source, _) in split.inline.items():
-            blob = own("hash-object", "-w", "--stdin", stdin=source).decode().strip()
-            fixed[path] = fixed[path]._replace(blob=blob)
-        essence = diff_of([*change.sources] or split.fix, "--unified=1")
-        patch_id = own("patch-id", "--stable", stdin=essence).decode().partition(" ")[0]
-        return Patches(diff_of(split.fix), own(*DIFF, pull.head, pull.base), patch_id or pull.head)
+            fixed[path] = fixed[path]._replace(blob=scratch.store(source))
+
+        def diff_of(paths: Sequence[str], *options: str) -> bytes:
+            untouched = change.base.entries.keys() - paths
+            entries = {path: change.base.entries[path] for path in sorted(untouched)}
+            entries |= {path: fixed[path] for path in paths if path in fixed}
+            return scratch.git(*DIFF, *options, change.base.commit, scratch.tree(entries))
+
+        essence = diff_of(change.sources or split.fix, "--unified=1")
+        patch_id = scratch.git("patch-id", "--stable", stdin=essence).decode().partition(" ")[0]
+        bug = scratch.git(*DIFF, change.head.commit, change.base.commit)
+        return Patches(diff_of(split.fix), bug, patch_id or change.pull.head)

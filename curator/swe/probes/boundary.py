@@ -11,11 +11,11 @@ from curator.files import MEBIBYTE, read_bytes
 from curator.harbor.sandbox import Container
 from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
+from curator.swe.change.patch import parse
 from curator.swe.probes.compiled import BUILT, CompiledForms
 from curator.swe.probes.fix import FixedFile, fixed_files, squash, stem_of
 from curator.swe.probes.history import Repositories
 from curator.swe.probes.layers import INSIDE, File, image_files
-from curator.swe.probes.patches import parse
 
 BEYOND_US = {"[[steps]]", "an os other than Linux", "BuildKit syntax"}
 CODE_HOST = re.compile(r"git(hub|lab)|bitbucket|pypi|pythonhosted|npm|yarn|crates|golang|maven")

@@ -12,8 +12,8 @@ from curator.files import MEBIBYTE
 from curator.harbor.outcome import ORACLE
 from curator.harbor.sandbox import Container
 from curator.harbor.trial import DockerTrials
-from curator.swe.instruction.evidence import is_prose
-from curator.swe.probes.patches import solution_patches
+from curator.swe.change.patch import solution_patches
+from curator.swe.change.paths import is_prose
 
 MAX_FILES = 16
 MAX_PASSAGES = 12

@@ -7,13 +7,10 @@ import keyword
 import re
 from pathlib import PurePosixPath
 
-from curator.swe.instruction.evidence import is_prose
-from curator.swe.probes.patches import Hunk
+from curator.swe.change.patch import Hunk
+from curator.swe.change.paths import is_product
 
-NOT_RUN = re.compile(
-    r"(^|/)(docs?|examples?|\.github|\.circleci)/|(^|/)(README|LICEN[SC]E|AUTHORS|CONTRIBUT)[^/]*$"
-    r"|\.(pyi|d\.[cm]?ts|lock)$|(^|/)(package-lock\.json|pnpm-lock\.yaml|\.git\w+|\.pre-commit.*)$"
-)
+TYPES_ALONE = re.compile(r"\.(pyi|d\.[cm]?ts)$")
 C_LIKE = re.compile(r"\.([cm]?[jt]sx?|go|rs|java|kts?|gradle|[ch](c|h|pp|xx)?|inl|ipp)$")
 HASH_COMMENTS = re.compile(r"(\.(toml|cfg|ini|ya?ml|sh|cmake|mk)|Makefile|CMakeLists\.txt)$")
 
@@ -39,7 +36,7 @@ TYPESCRIPT_TYPES = re.compile(
 
 
 def is_inert(path: str, hunk: Hunk) -> bool:
-    if is_prose(path) or NOT_RUN.search(path):
+    if not is_product(path) or TYPES_ALONE.search(path):
         return True
     before, after = hunk.side("-"), hunk.side("+")
     if path.endswith(".py"):

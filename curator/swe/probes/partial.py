@@ -6,8 +6,8 @@ from curator.files import read_bytes
 from curator.harbor.outcome import Agent
 from curator.harbor.task import HarborTask
 from curator.pool.digest import digest_bytes
+from curator.swe.change.patch import FilePatch, Hunk, solution_patches
 from curator.swe.probes.inert import is_inert
-from curator.swe.probes.patches import FilePatch, Hunk, solution_patches
 
 MAX_PARTIAL_FIXES = 6
 

@@ -19,7 +19,9 @@ _READ_ONLY = {"GIT_NO_LAZY_FETCH": "1", "GIT_NO_REPLACE_OBJECTS": "1"}
 
 
 class GitFailed(CouldNotRun):
-    pass
+    def __init__(self, folder: Path, cause: str) -> None:
+        super().__init__(f"{folder}: git: {cause}")
+        self.cause = cause
 
 
 def git(
@@ -33,7 +35,7 @@ def git(
         env={**inherited, **_READ_ONLY, **(env or {})},
     )
     if done.returncode:
-        raise GitFailed(f"{folder}: git: {done.stderr.decode(errors='replace').strip()}")
+        raise GitFailed(folder, done.stderr.decode(errors="replace").strip())
     return done.stdout
 
 
@@ -47,13 +49,13 @@ def read_blobs(clone: Path, blobs: Iterable[str]) -> list[bytes]:
     contents = []
     while header := stream.readline().split():
         if header[-1] == b"missing":
-            raise GitFailed(f"{clone}: object {header[0].decode()} is missing")
+            raise GitFailed(clone, f"object {header[0].decode()} is missing")
         contents.append(stream.read(int(header[-1])))
         stream.read(1)
     return contents
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
 
@@ -66,13 +68,13 @@ class Tree:
         self.commit = commit
 
     @cached_property
-    def entries(self) -> dict[str, Entry]:
+    def entries(self) -> dict[str, TreeEntry]:
         entries = {}
         listing = git(self.clone, "ls-tree", "-rz", "--full-tree", self.commit)
         for line in listing.split(b"\0")[:-1]:
             facts, path = line.split(b"\t", 1)
             mode, _, blob = facts.decode().split()
-            entries[os.fsdecode(path)] = Entry(mode, blob)
+            entries[os.fsdecode(path)] = TreeEntry(mode, blob)
         return entries
 
     @cached_property

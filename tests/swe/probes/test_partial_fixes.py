@@ -6,9 +6,9 @@ import textwrap
 import pytest
 
 from curator.harbor.task import HarborTask
+from curator.swe.change.patch import Hunk, parse
 from curator.swe.probes.inert import is_inert
 from curator.swe.probes.partial import MAX_PARTIAL_FIXES, partial_fixes
-from curator.swe.probes.patches import Hunk, parse
 from tests.harbor.tasks import patch_between, write_code_task, write_task
 
 INERT = [

@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 from curator.files import MEBIBYTE, read_bytes
 from curator.harbor.outcome import Agent
 from curator.harbor.task import HarborTask
+from curator.swe.change.patch import solution_patches
 from curator.swe.languages import languages
-from curator.swe.probes.patches import solution_patches
 
 COMMON = Path(__file__).with_name("common.sh")
 MAX_NAMES = 200

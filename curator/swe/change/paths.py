@@ -1,0 +1,55 @@
+"""What a path is, in any language and by its name alone.
+
+Whether it is a test or a build file is for its language to say, in `Language.paths`.
+"""
+
+import re
+from pathlib import PurePosixPath
+
+from curator.swe.change.syntax import is_code
+
+__all__ = ["fixture_folder", "is_changelog", "is_code", "is_product", "is_prose"]
+
+_PROSE = re.compile(
+    r"\.(md|mdx|rst|adoc|markdown|rdoc|textile)$"
+    r"|(^|/)(readme|licen[cs]e|copying|authors|contribut(ors|ing))([-_][\w-]*)?(\.txt)?$",
+    re.IGNORECASE,
+)
+_TEXT_SUFFIX = r"(\.(md|mdx|rst|adoc|markdown|rdoc|textile|txt|xml))?$"
+_CHANGELOG = re.compile(
+    r"(^|/)(change_?logs?|release[-_ ]?notes|whats_?new|\.changeset|newsfragments|unreleased)"
+    r"([-_.][\w.-]*)?(/|$)"
+    # A product may have a part called history or news, so there the file has to look like a note.
+    rf"|(^|/)(changes|history|news)([-_][\w-]*|[-_.][\d.x]+)?{_TEXT_SUFFIX}"
+    rf"|(^|/)(changes|history|news)(\.d)?/([^/]+/)?([\w-]+{_TEXT_SUFFIX}|[\d+][^/]*$)",
+    re.IGNORECASE,
+)
+# Deeper down these words name packages, as in com/example/.
+_BESIDE_THE_PRODUCT = re.compile(
+    r"^((packages|crates|apps|modules)/[^/]+/)?_?(docs?|examples?|samples|bench(es|marks?)?)/"
+    r"|(^|/)(\.[^/]|testdata/)|\.lock$|-lock\.(json|yaml)$|(^|/)go\.sum$",
+    re.IGNORECASE,
+)
+_FIXTURE_FOLDER = re.compile(
+    r"(?:^|/)_*(?:test[-_]?data|fixtures?|samples?|examples?)_*(?=/)", re.IGNORECASE
+)
+
+
+def is_changelog(path: str) -> bool:
+    return not is_code(path) and bool(_CHANGELOG.search(path))
+
+
+def is_prose(path: str) -> bool:
+    """Whether it is written for people to read."""
+    return is_changelog(path) or bool(_PROSE.search(path))
+
+
+def is_product(path: str) -> bool:
+    """Whether it can change what the project does: prose, examples and lock files cannot."""
+    return not (is_prose(path) or _BESIDE_THE_PRODUCT.search(path))
+
+
+def fixture_folder(path: str) -> PurePosixPath | None:
+    """The outermost folder above a file that has a name under which tests' inputs are kept."""
+    match = _FIXTURE_FOLDER.search(path)
+    return PurePosixPath(path[: match.end()]) if match else None
