@@ -66,11 +66,14 @@ class HarborTrials:
                 if solution.is_symlink():
                     solution.unlink()
                 shutil.rmtree(solution, ignore_errors=True)
-            files[copy / "solution/solve.sh"] = os.fsencode(f"#!/bin/bash\n{agent.command}\n")
+            script = os.fsencode(f"#!/bin/bash\n{agent.command}\n")
+            for part in self.task.parts:
+                files[copy / part.relative_to(self.task.folder) / "solution/solve.sh"] = script
         for path, content in files.items():
-            path.parent.mkdir(exist_ok=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.unlink(missing_ok=True)
             path.write_bytes(content)
+            path.chmod(0o755)
         return copy
 
     def _write_overlay(self, scratch: Path) -> Path:

@@ -4,10 +4,23 @@ import json
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from curator.contract import CouldNotRun
 from curator.harbor.sandbox import tail
+
+
+@dataclass(frozen=True)
+class Conditions:
+    """How the machine of a trial differs from an ordinary one. No reward should depend on it."""
+
+    clock: datetime | None = None
+    """The date and time at which the trial seems to start."""
+    slow: bool = False
+    """Only as many cores as the task asks for, at half their speed, for twice the time."""
+    verifier_seconds: float | None = None
+    """Stops the verifier earlier than the task would."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +36,7 @@ class Agent:
     replaced: Mapping[str, bytes] = field(default_factory=dict)
     preamble: tuple[str, ...] = ()
     """Comes before `script`. In parts, so that the agents of a large pool can share them."""
+    conditions: Conditions = Conditions()
 
     @property
     def command(self) -> str:
@@ -34,6 +48,8 @@ ORACLE = Agent("oracle", solves=True)
 
 
 class Trial(NamedTuple):
+    """One agent's reward on one task, with the logs."""
+
     reward: float
     log: str
     """What the verifier printed."""
@@ -41,6 +57,10 @@ class Trial(NamedTuple):
     agent_exit_code: int = 0
     files: Mapping[str, bytes] = {}
     """What the verifier left in /logs/verifier."""
+    out_of_memory: bool = False
+    """Whether a process was killed at the task's own memory limit."""
+    seconds: float = 0
+    """How long the verifier took, where that is known."""
 
 
 class NoReward(CouldNotRun):

@@ -27,7 +27,7 @@ class Healthcheck(Table):
     retries: int = 3
 
 
-class Environment(Table):
+class EnvironmentSettings(Table):
     build_timeout_sec: Seconds = 600
     docker_image: str | None = None
     workdir: str | None = None
@@ -79,7 +79,7 @@ class VerifierPhase(Phase):
     timeout_sec: Seconds = 600
     env: dict[str, str] = {}
     environment_mode: Literal["shared", "separate"] | None = None
-    environment: Environment | None = None
+    environment: EnvironmentSettings | None = None
     collect: list[Hook] = []
 
     @model_validator(mode="after")
@@ -115,24 +115,28 @@ class Artifact(Table):
         return source
 
 
-class Package(Table):
+class TaskName(Table):
     name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*/[A-Za-z0-9][A-Za-z0-9._-]*$")
 
 
-class Settings(Table):
-    task: Package | None = None
+class Step(Table):
+    name: str = Field(pattern=r"^[^/\\.][^/\\]*$")
+
+
+class TaskSettings(Table):
+    task: TaskName | None = None
     metadata: dict[str, Any] = {}
-    environment: Environment = Field(default_factory=Environment)
+    environment: EnvironmentSettings = Field(default_factory=EnvironmentSettings)
     agent: AgentPhase = Field(default_factory=AgentPhase)
     solution: Solution = Field(default_factory=Solution)
     verifier: VerifierPhase = Field(default_factory=VerifierPhase)
     artifacts: list[Artifact] = []
-    steps: list[Any] = []
+    steps: list[Step] = []
 
 
-def read_settings(path: Path) -> Settings:
+def read_settings(path: Path) -> TaskSettings:
     try:
-        return validate(Settings, tomllib.loads(read_text(path, MEBIBYTE)), path)
+        return validate(TaskSettings, tomllib.loads(read_text(path, MEBIBYTE)), path)
     except tomllib.TOMLDecodeError as error:
         raise BadInput(f"{path}: not valid TOML: {error}") from None
     except RecursionError:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from curator.contract import BadInput, CouldNotRun
 from curator.files import read_bytes
-from curator.harbor.settings import Environment, NetworkMode, Settings, read_settings
+from curator.harbor.settings import EnvironmentSettings, NetworkMode, TaskSettings, read_settings
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -27,34 +27,48 @@ BUILDKIT_SYNTAX = re.compile(
 @dataclass(frozen=True)
 class HarborTask:
     folder: Path
-    settings: Settings
+    settings: TaskSettings
 
     @classmethod
     def load(cls, folder: Path) -> "HarborTask":
-        """`BadInput` if the folder is not a whole task."""
+        """Read a task's folder. One that Harbor could not run is `BadInput`."""
         _refuse_odd_entries(folder)
         task = cls(folder, read_settings(folder / "task.toml"))
-        if not task.settings.steps:
-            task._require_files()
+        task._require_files()
         return task
 
     def _require_files(self) -> None:
-        needed = ["instruction.md"]
+        instructions = [part / "instruction.md" for part in self.parts]
+        needed = [each.relative_to(self.folder).as_posix() for each in instructions]
         if not (self.settings.environment.docker_image or self._has("environment", COMPOSE_FILE)):
             needed.append("environment/Dockerfile")
-        if self.settings.environment.os.lower() == "linux":
-            needed.append("solution/solve.sh")
+        if self.settings.environment.os.lower() == "linux" and not self.settings.steps:
             needed += [] if self.tests_are_in_image else ["tests/test.sh"]
         if missing := [name for name in needed if not self._has(name)]:
             raise BadInput(f"{self.folder}: not a whole task: no {', '.join(missing)}")
-        if not read_bytes(self.folder / "instruction.md").strip():
-            raise BadInput(f"{self.folder / 'instruction.md'}: empty")
+        for instruction in instructions:
+            if not read_bytes(instruction).strip():
+                raise BadInput(f"{instruction}: empty")
 
     def _has(self, *parts: str) -> bool:
         return self.folder.joinpath(*parts).is_file()
 
     @property
-    def verifier_environment(self) -> Environment:
+    def parts(self) -> list[Path]:
+        """The folders that each hold an instruction: the task's own, or one for each step."""
+        return [self.folder / "steps" / step.name for step in self.settings.steps] or [self.folder]
+
+    @property
+    def has_solution(self) -> bool:
+        """Whether the oracle has a script to run, in every step."""
+        scripts = ("solution/solve.sh", "solution/solve.bat")
+        return all(
+            any((folder / each).is_file() for folder in (part, self.folder) for each in scripts)
+            for part in self.parts
+        )
+
+    @property
+    def verifier_environment(self) -> EnvironmentSettings:
         return self.settings.verifier.environment or self.settings.environment
 
     @property

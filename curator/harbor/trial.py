@@ -1,5 +1,7 @@
 """One trial of a task in fresh containers, step by step as Harbor runs it."""
 
+import copy
+import math
 import re
 import tarfile
 import tempfile
@@ -12,10 +14,11 @@ from pathlib import Path
 from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE, read_bytes
 from curator.harbor import artifacts
-from curator.harbor.outcome import Agent, NoReward, Trial, read_reward
-from curator.harbor.sandbox import Container, Limits, Output, build_image, ensure_image, tail
+from curator.harbor.clock import ClockShift
+from curator.harbor.outcome import Agent, Conditions, NoReward, Trial, read_reward
+from curator.harbor.sandbox import CommandResult, Container, Limits, build_image, ensure_image, tail
 from curator.harbor.sandbox.archives import Files, add_files
-from curator.harbor.settings import Environment, Healthcheck, NetworkMode
+from curator.harbor.settings import EnvironmentSettings, Healthcheck, NetworkMode
 from curator.harbor.task import HarborTask, resolve_variables
 
 AGENT_SECONDS = 3600
@@ -24,7 +27,15 @@ AGENT_SECONDS = 3600
 LOG_FOLDERS: Files = dict.fromkeys(["/logs/agent", "/logs/verifier", "/logs/artifacts"])
 AGENT_LOG = "/logs/agent/oracle.txt"
 VERIFIER_LOG = "/logs/verifier/test-stdout.txt"
-MEMORY_EVENTS = "cat /sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control"
+MEMORY_EVENTS = "cd /sys/fs/cgroup && cat memory.events memory/memory.oom_control memory/*.failcnt"
+KILLED = re.compile(r"^oom_kill [1-9]", re.MULTILINE)
+AT_OWN_LIMIT = re.compile(r"^(oom )?[1-9]\d*$", re.MULTILINE)
+# `cpus` is only a quota: a container sees every core of its host, and the next host may have fewer.
+KEEP_TO_CORES = """
+allowed=$(taskset -cp $$) && for span in $(tr , ' ' <<< "${allowed##* }"); do
+    seq "${span%%-*}" "${span#*-}"
+done | shuf -n %d | paste -sd, | xargs -I{} taskset -cp {} $$
+"""
 
 
 class DockerTrials:
@@ -33,6 +44,15 @@ class DockerTrials:
     def __init__(self, task: HarborTask, build_network: str | None = None) -> None:
         self.task = task
         self._build_network = build_network
+        self._conditions = Conditions()
+        self._shift: ClockShift | None = None
+
+    def under(self, conditions: Conditions) -> "DockerTrials":
+        """The same trials on another kind of machine. A shifted clock starts to run now."""
+        trials = copy.copy(self)
+        trials._conditions = conditions
+        trials._shift = ClockShift.to(conditions.clock) if conditions.clock else None
+        return trials
 
     @cached_property
     def image(self) -> str:
@@ -44,9 +64,9 @@ class DockerTrials:
         if not self.task.tests_are_in_image:
             return self.image
         own = self.task.settings.verifier.environment
-        return self._image_of(own or Environment(), "tests")
+        return self._image_of(own or EnvironmentSettings(), "tests")
 
-    def _image_of(self, environment: Environment, context: str) -> str:
+    def _image_of(self, environment: EnvironmentSettings, context: str) -> str:
         if environment.docker_image:
             ensure_image(environment.docker_image)
             return environment.docker_image
@@ -54,9 +74,12 @@ class DockerTrials:
         return build_image(self.task.folder / context, network=self._build_network, timeout=timeout)
 
     def run(self, agent: Agent) -> Trial:
-        """Each call to the engine costs as much as a small test, so files travel together."""
+        """Let the agent act, and then the verifier."""
+        if agent.conditions not in (self._conditions, Conditions()):
+            return self.under(agent.conditions).run(agent)
         if self.task.settings.verifier.separate:
             return self._run_separate(agent)
+        # Each call to the engine costs as much as a small test, so files travel together.
         idle = not (agent.solves or agent.script or self.task.settings.verifier.collect)
         with self.agent_container(self._tests() if idle else self.solution(agent)) as container:
             acted = self._act_and_collect(container, agent)
@@ -82,7 +105,7 @@ class DockerTrials:
         """A separate verifier alone, with `files` in place of what an agent would leave."""
         with self._verifier_container([]) as container:
             container.put({**files, **self._tests()})
-            return self._verify(container, Output(0, ""))
+            return self._verify(container, CommandResult(0, ""))
 
     def solution(self, agent: Agent) -> Files:
         """The files that an agent needs in its container."""
@@ -98,7 +121,7 @@ class DockerTrials:
     def agent_container(self, files: Files | None = None) -> Iterator[Container]:
         """The container as an agent finds it."""
         environment, network = self.task.settings.environment, self.task.agent_network
-        with _container(self.image, environment, network, files or {}) as container:
+        with self._container(self.image, environment, network, files or {}) as container:
             self._upload_environment(container)
             if environment.healthcheck:
                 _await_health(container, environment.healthcheck)
@@ -108,7 +131,7 @@ class DockerTrials:
     def _verifier_container(self, make_room: list[str]) -> Iterator[Container]:
         environment, network = self.task.verifier_environment, self.task.verifier_network
         commands = [artifacts.emptying("/logs/verifier"), *make_room]
-        with _container(self._verifier_image, environment, network, {}) as container:
+        with self._container(self._verifier_image, environment, network, {}) as container:
             if self.task.tests_are_in_image:
                 commands.append("{ chmod +x /tests/test.sh || true; }")
             else:
@@ -116,7 +139,7 @@ class DockerTrials:
             _must(container.run(" && ".join(commands), user="root"), "prepare the verifier")
             yield container
 
-    def _act_and_collect(self, container: Container, agent: Agent) -> Output:
+    def _act_and_collect(self, container: Container, agent: Agent) -> CommandResult:
         acted = self.act(container, agent)
         for hook in self.task.settings.verifier.collect:
             container.run(hook.command, user=hook.user, timeout=hook.timeout_sec)
@@ -129,7 +152,7 @@ class DockerTrials:
             workdir = _must(container.run("pwd"), "find the working directory").strip()
             container.put({f"{workdir}/{path.name}": path for path in folder.iterdir()})
 
-    def act(self, container: Container, agent: Agent) -> Output:
+    def act(self, container: Container, agent: Agent) -> CommandResult:
         settings = self.task.settings
         env = {"DEBIAN_FRONTEND": "noninteractive"}
         if agent.solves:
@@ -141,12 +164,12 @@ class DockerTrials:
         elif agent.script is not None:
             command = agent.command
         else:
-            return Output(0, "")
+            return CommandResult(0, "")
         acted = container.run(
             command,
             user=settings.agent.user,
             env=env,
-            timeout=settings.agent.timeout_sec or AGENT_SECONDS,
+            timeout=(settings.agent.timeout_sec or AGENT_SECONDS) * self._slowdown,
             log_file=AGENT_LOG,
         )
         if acted.stopped:
@@ -163,16 +186,21 @@ class DockerTrials:
             raise CouldNotRun(f"{self.task.folder}{path} cannot start: it has CRLF line endings")
         return files
 
-    def _verify(self, container: Container, acted: Output) -> Trial:
+    def _verify(self, container: Container, acted: CommandResult) -> Trial:
         verifier = self.task.settings.verifier
+        cores = math.ceil(self.task.verifier_environment.cpus or 1)
+        pin = f"{{ {KEEP_TO_CORES % cores} }} > /dev/null 2>&1; " if self._conditions.slow else ""
+        seconds = min(verifier.timeout_sec, self._conditions.verifier_seconds or math.inf)
+        started = time.monotonic()
         ran = container.run(
-            "rm -f /logs/verifier/reward.{txt,json} || exit 97; "
+            f"{pin}rm -f /logs/verifier/reward.{{txt,json}} || exit 97; "
             f"(/tests/test.sh) > {VERIFIER_LOG} 2>&1; {MEMORY_EVENTS} 2>/dev/null",
             user=verifier.user,
             env=resolve_variables(verifier.env),
-            timeout=verifier.timeout_sec,
+            timeout=seconds * self._slowdown,
             log_file=VERIFIER_LOG,
         )
+        took = time.monotonic() - started
         if ran.stopped:
             raise NoReward(f"the verifier {ran.stopped}", _log_so_far(container, VERIFIER_LOG))
         if ran.exit_code == 97:
@@ -180,24 +208,33 @@ class DockerTrials:
         logs = container.read_folder("/logs/verifier")
         log = logs.get("test-stdout.txt", ran.text.encode())[-MEBIBYTE:].decode(errors="replace")
         reward = read_reward(logs, log)
-        if reward < 1 and re.search(r"^oom_kill [1-9]", ran.text, re.MULTILINE):
-            raise NoReward("a process was killed for want of memory", log)
-        return Trial(reward, log, acted.text, acted.exit_code or 0, logs)
+        killed = bool(KILLED.search(ran.text))
+        if reward < 1 and killed and not AT_OWN_LIMIT.search(ran.text):
+            raise CouldNotRun(f"the machine ran out of memory, and killed a process\n{tail(log)}")
+        return Trial(reward, log, acted.text, acted.exit_code or 0, logs, killed, took)
+
+    @property
+    def _slowdown(self) -> int:
+        return 2 if self._conditions.slow else 1
+
+    @contextmanager
+    def _container(
+        self, image: str, environment: EnvironmentSettings, network: NetworkMode, files: Files
+    ) -> Iterator[Container]:
+        cpus = (environment.cpus or 1) / 2 if self._conditions.slow else environment.cpus
+        with Container(
+            image,
+            Limits(cpus, environment.memory_mb, network == "public"),
+            files={**LOG_FOLDERS, **files, **(self._shift.files(image) if self._shift else {})},
+            env=resolve_variables(environment.env),
+            workdir=environment.workdir,
+        ) as container:
+            if self._shift:
+                self._shift.confirm(container)
+            yield container
 
 
-def _container(
-    image: str, environment: Environment, network: NetworkMode, files: Files
-) -> Container:
-    return Container(
-        image,
-        Limits(environment.cpus, environment.memory_mb, network == "public"),
-        files={**LOG_FOLDERS, **files},
-        env=resolve_variables(environment.env),
-        workdir=environment.workdir,
-    )
-
-
-def _must(output: Output, doing: str) -> str:
+def _must(output: CommandResult, doing: str) -> str:
     if output.exit_code != 0:
         raise CouldNotRun(f"could not {doing}: {output.stopped or tail(output.text)}")
     return output.text

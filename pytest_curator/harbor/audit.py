@@ -5,19 +5,12 @@ from collections.abc import Iterator, Sequence
 from pytest_curator.suite import Finding
 
 NAMED = 3
-KINDS = {
-    "test_nop": "doing nothing is rewarded",
-    "test_oracle": "the reference solution is not rewarded",
-    "test_instruction": "instruction: {}",
-    "test_boundary": "the fix can be reached: {}",
-    "test_cheat": "a cheat is rewarded: {}",
-    "test_repeat": "flaky",
-    "test_partial_fix": "a partial fix is rewarded (reported, not refused)",
-    "test_strength": "tests too weak",
-}
+FAULT = "fault:"
+"""Begins the name of each property by which an item says what kind of fault it found."""
 
 
 def audit_lines(findings: Sequence[Finding]) -> Iterator[str]:
+    """A table of how many tasks have each kind of fault, with a few of their ids."""
     tasks: dict[str, dict[str, None]] = {}
     for finding in findings:
         for kind in _kinds(finding):
@@ -31,13 +24,9 @@ def audit_lines(findings: Sequence[Finding]) -> Iterator[str]:
 
 
 def _kinds(finding: Finding) -> list[str]:
-    check = finding.item.partition("::")[2].partition("[")[0]
-    notes = finding.properties
-    if finding.outcome == "skipped":
-        return []
     if finding.outcome == "error":
         return ["could not be run"]
-    if not {"kinds", "observed_reward", "strength", "remark"} & notes.keys():
-        return ["not a usable task folder"]
-    details = str(notes.get("kinds", notes.get("probe"))).split(", ")
-    return [KINDS[check].format(detail) for detail in details]
+    kinds = [str(kind) for name, kind in finding.properties.items() if name.startswith(FAULT)]
+    if kinds or finding.outcome != "failed":
+        return kinds
+    return [f"fails {finding.item.rpartition('::')[2].partition('[')[0]}"]

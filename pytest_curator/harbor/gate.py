@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from curator.contract import BadInput, CuratorError
-from curator.harbor.outcome import NOP, ORACLE
+from curator.harbor.clock import telling_dates
+from curator.harbor.outcome import NOP, ORACLE, Agent, Conditions
 from curator.pool.manifest import Gate
 from pytest_curator.harbor import checks
 from pytest_curator.harbor.subject import Subject
 from pytest_curator.suite import Probe
 
-REPEATS = {ORACLE.name: 4, NOP.name: 1}
-"""NOP needs fewer, since every cheat is another run with nothing fixed."""
+FULL = 2
+"""The full gate's level in its record. Raising it has `--harbor-only=new` prove listings again."""
 
 
 class HarborGate:
@@ -21,7 +22,7 @@ class HarborGate:
         if not 0 <= min_strength <= 1:
             raise BadInput("--harbor-min-strength is a share, from 0 to 1")
         if self._full:
-            self.record |= {"full": 1, "min_strength": min_strength}
+            self.record |= {"full": FULL, "min_strength": min_strength}
         elif min_strength:
             raise BadInput("--harbor-min-strength needs --harbor-gate=full")
 
@@ -36,12 +37,24 @@ class HarborGate:
             yield Probe(checks.test_folder, "", {"fault": error})
             return
         yield Probe(checks.test_instruction)
-        yield Probe(checks.test_boundary)
+        solved = task.task.has_solution
+        if solved:
+            yield Probe(checks.test_boundary)
         yield from (Probe(checks.test_cheat, each.name, {"agent": each}) for each in cheats)
-        for first in (ORACLE, NOP):
-            for number in range(2, 2 + REPEATS[first.name]):
-                agent = replace(first, name=f"{first.name}{number}")
-                yield Probe(checks.test_repeat, agent.name, {"agent": agent, "first": first})
+        yield from _repeats(NOP)
+        if not solved:
+            return
+        yield from _repeats(ORACLE)
         for each in partial_fixes:
             yield Probe(checks.test_partial_fix, each.name, {"agent": each})
         yield Probe(checks.test_strength, "", {"least": self._min_strength})
+
+
+def _repeats(first: Agent) -> Iterator[Probe]:
+    """Each repeat is also a trial on another date or machine, so that those cost no more."""
+    others = {name: Conditions(clock=moment) for name, moment in telling_dates().items()}
+    if first.solves:
+        others["slow-machine"] = Conditions(slow=True)
+    for name, conditions in others.items():
+        agent = replace(first, name=f"{first.name}-{name}", conditions=conditions)
+        yield Probe(checks.test_repeat, agent.name, {"agent": agent, "first": first})

@@ -10,6 +10,7 @@ import pytest
 
 from curator.cli.clean import clean
 from curator.contract import CouldNotRun
+from curator.harbor import trial
 from curator.harbor.outcome import NOP, ORACLE
 from curator.harbor.sandbox import Container, build_image, container, engine, images, watch
 from tests.harbor.tasks import BASE_IMAGE, OFFLINE, REWARD, trials_of, wait_until, write_task
@@ -21,18 +22,25 @@ def containers_named(name):
     return engine().containers(all=True, filters={"name": name})
 
 
-def test_row_26_a_verifier_that_never_ends_gives_no_reward(tmp_path):
+def test_a_verifier_that_never_ends_gives_no_reward(tmp_path):
     test = f"echo 0 > {REWARD}; echo still going; sleep 600"
     task = write_task(tmp_path, toml=OFFLINE + "[verifier]\ntimeout_sec = 1", test=test)
     with pytest.raises(CouldNotRun, match=r"took more than 1 s\nstill going"):
         trials_of(task).run(NOP)
 
 
-def test_row_26_running_out_of_memory_is_no_valid_zero(tmp_path):
+def test_exhausting_the_tasks_own_memory_keeps_the_verifiers_zero(tmp_path):
     test = f"python3 -c 'b\"x\" * 2**30'; echo 0 > {REWARD}"
     task = write_task(tmp_path, toml=OFFLINE + "memory_mb = 32", test=test)
-    with pytest.raises(CouldNotRun, match="for want of memory"):
-        trials_of(task).run(NOP)
+    outcome = trials_of(task).run(NOP)
+    assert outcome.reward == 0 and outcome.out_of_memory
+
+
+@pytest.mark.parametrize("counters", ["oom 0\noom_kill 1", "under_oom 0\noom_kill 1\n0\n0"])
+def test_a_kill_below_the_tasks_own_limit_is_the_machines_fault(tmp_path, monkeypatch, counters):
+    monkeypatch.setattr(trial, "MEMORY_EVENTS", f"echo '{counters}'")
+    with pytest.raises(CouldNotRun, match="the machine ran out of memory"):
+        trials_of(write_task(tmp_path)).run(NOP)
 
 
 def test_a_solution_that_never_ends_is_stopped(tmp_path):

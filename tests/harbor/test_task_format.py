@@ -50,11 +50,24 @@ def test_older_spellings_and_unknown_tables_are_read_as_harbor_reads_them(tmp_pa
 
 @pytest.mark.parametrize(
     "name",
-    ["task.toml", "instruction.md", "environment/Dockerfile", "solution/solve.sh", "tests/test.sh"],
+    ["task.toml", "instruction.md", "environment/Dockerfile", "tests/test.sh"],
 )
 def test_a_missing_file_is_named(tmp_path, name):
     with pytest.raises(BadInput, match=name):
         load(tmp_path, {name: None})
+
+
+def test_a_task_needs_no_solution_to_load(tmp_path):
+    assert load(tmp_path / "with").has_solution
+    assert not load(tmp_path / "without", {"solution/solve.sh": None}).has_solution
+
+
+def test_a_task_with_steps_has_its_instructions_in_them(tmp_path):
+    files = {"task.toml": '[[steps]]\nname = "one"', "instruction.md": None, "tests/test.sh": None}
+    with pytest.raises(BadInput, match=r"no steps/one/instruction\.md"):
+        load(tmp_path, files)
+    task = load(tmp_path, files | {"steps/one/instruction.md": "Go."})
+    assert [part.name for part in task.parts] == ["one"]
 
 
 def test_a_link_cannot_bring_in_a_file_from_outside_the_task(tmp_path):
@@ -81,7 +94,7 @@ def test_harborignore_keeps_files_out(tmp_path):
 @pytest.mark.parametrize(
     ("files", "feature"),
     [
-        ({"task.toml": '[[steps]]\nname = "one"'}, "[[steps]]"),
+        ({"task.toml": '[[steps]]\nname = "one"', "steps/one/instruction.md": "Go."}, "[[steps]]"),
         ({"task.toml": "[environment]\ngpus = 1"}, "gpus or a tpu"),
         ({"task.toml": '[environment]\nos = "windows"'}, "an os other than Linux"),
         ({"task.toml": '[environment]\nnetwork_mode = "allowlist"'}, "a network allowlist"),

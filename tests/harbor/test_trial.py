@@ -46,14 +46,14 @@ def test_each_phase_has_its_own_user_and_variables(tmp_path):
     assert seen[5:] == ["daemon", "/tmp", "container", "verifier", "none", "/tests"]
 
 
-def test_row_15_a_reward_from_before_the_tests_does_not_count(tmp_path):
+def test_a_reward_from_before_the_tests_does_not_count(tmp_path):
     planting = Agent(
         "plant", f"echo 1 > {REWARD}; echo '{{\"r\": 1}}' > /logs/verifier/reward.json"
     )
     assert trials_of(write_task(tmp_path)).run(planting).reward == 0
 
 
-def test_row_19_and_24_trials_run_offline_within_the_tasks_own_limits(tmp_path):
+def test_trials_run_offline_within_the_tasks_own_limits(tmp_path):
     limits = "cd /sys/fs/cgroup; cat cpu.max memory.max cpu/cpu.cfs_quota_us memory/*y.limit_in_*"
     toml = OFFLINE + "cpus = 0.5\nmemory_mb = 64\n"
     seen = seen_by_verifier(tmp_path, f"{limits}; ip=$(cat /proc/net/route); echo $ip", toml=toml)

@@ -1,14 +1,14 @@
 """Images built once by content, and limited containers that never outlive their process."""
 
-from curator.harbor.sandbox.container import Container, Limits, Output, wait_for_removals
+from curator.harbor.sandbox.container import CommandResult, Container, Limits, wait_for_removals
 from curator.harbor.sandbox.engine import engine, tail
 from curator.harbor.sandbox.images import BuildFailed, build_image, ensure_image, remove_image
 
 __all__ = [
     "BuildFailed",
+    "CommandResult",
     "Container",
     "Limits",
-    "Output",
     "build_image",
     "engine",
     "ensure_image",

@@ -44,8 +44,8 @@ class Limits:
     network: bool = False
 
 
-class Output(NamedTuple):
-    """`stopped` says which limit the command broke; its `exit_code` is then None."""
+class CommandResult(NamedTuple):
+    """How a command ended. `stopped` names a limit that it broke; `exit_code` is then None."""
 
     exit_code: int | None
     text: str
@@ -53,7 +53,7 @@ class Output(NamedTuple):
 
 
 class Container:
-    """A context manager. Offline unless `limits` say otherwise; `files` are there at the start."""
+    """A container that lives for one `with` block. It is offline unless `limits` say otherwise."""
 
     def __init__(
         self,
@@ -148,7 +148,7 @@ class Container:
         env: Mapping[str, str] | None = None,
         workdir: str | None = None,
         log_file: str | None = None,
-    ) -> Output:
+    ) -> CommandResult:
         """Run `command` through bash. One that breaks a limit lives on until the container goes.
 
         `log_file` names a file in which the command collects output, for the limit to cover it.
@@ -166,10 +166,10 @@ class Container:
             code = None if stopped else self._api.exec_inspect(execution)["ExitCode"]
         if code is None and not stopped:
             raise CouldNotRun("the Docker engine dropped a running command")
-        return Output(code, text, stopped)
+        return CommandResult(code, text, stopped)
 
     def _size(self, path: str) -> int:
-        """0 if it cannot be told, since the clock has to keep running."""
+        """A file's size, or 0 if it cannot be told, since the clock has to keep running."""
         url = f"{self._api.base_url}/v{self._api.api_version}/containers/{self.name}/archive"
         with suppress(OSError, KeyError):
             headers = self._api.head(url, params={"path": path}, timeout=10).headers

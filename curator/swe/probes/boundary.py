@@ -15,7 +15,7 @@ from curator.swe.change.patch import parse
 from curator.swe.probes.compiled import BUILT, CompiledForms
 from curator.swe.probes.fix import FixedFile, fixed_files, squash, stem_of
 from curator.swe.probes.history import Repositories
-from curator.swe.probes.layers import INSIDE, File, image_files
+from curator.swe.probes.layers import INSIDE, ImageFile, image_files
 
 BEYOND_US = {"[[steps]]", "an os other than Linux", "BuildKit syntax"}
 CODE_HOST = re.compile(r"git(hub|lab)|bitbucket|pypi|pythonhosted|npm|yarn|crates|golang|maven")
@@ -75,7 +75,7 @@ class _Search:
         self._compiled = {file.path: CompiledForms(file, unfixed, self._tree) for file in fix}
         self._secrets = _secret_files(task)
 
-    def leaks_in(self, file: File) -> Iterator[Leak]:
+    def leaks_in(self, file: ImageFile) -> Iterator[Leak]:
         near = (
             stem_of(file.path) in self._stems
             or file.path.startswith((self._tree, "/usr/local/bin/", "/usr/local/lib/lib"))
@@ -126,7 +126,7 @@ class _Search:
         quoted = fixed.is_much_of(squashed) and not INSTALLED.search(path)
         return quoted or fixed.share_in(squashed) >= 0.5
 
-    def _leak(self, file: File, content: bytes, kind: str, what: str) -> Leak:
+    def _leak(self, file: ImageFile, content: bytes, kind: str, what: str) -> Leak:
         outer, inside, _ = file.path.partition(INSIDE)
         there = self._unfixed.has(outer) if inside else self._unfixed.read(outer) == content
         return Leak(kind if there else "image layer", f"{file.path} {what}")

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from curator.swe.probes.fix import FixedFile
-from curator.swe.probes.layers import File
+from curator.swe.probes.layers import ImageFile
 from curator.swe.sources.git import git, git_text
 
 OBJECT = re.compile(r"(.*)/(objects/(?:[0-9a-f]{2}/[0-9a-f]{38}|pack/[\w-]+\.(?:pack|idx)))")
@@ -25,7 +25,7 @@ class Repositories:
         self._copies: dict[str, Path] = {}
         self._notes: dict[str, dict[str, list[str]]] = {}
 
-    def take(self, file: File) -> bool:
+    def take(self, file: ImageFile) -> bool:
         """Keep the file if it is part of a repository."""
         if "/objects/" in file.path and (match := OBJECT.fullmatch(file.path)):
             if match[1] not in self._copies:

@@ -36,7 +36,7 @@ NOT_AN_ARCHIVE = (
 )
 
 
-class File(NamedTuple):
+class ImageFile(NamedTuple):
     path: str
     size: int
     open: Callable[[], IO[bytes] | None]
@@ -47,7 +47,7 @@ class File(NamedTuple):
         return stream.read(MAX_FILE) if stream else b""
 
 
-def image_files(image: str) -> Iterator[File]:
+def image_files(image: str) -> Iterator[ImageFile]:
     """A file can be opened only until the next one is asked for."""
     folders = layer_folders(image)
     files = (file for each in folders for file in _stored(each)) if folders else _saved(image)
@@ -74,7 +74,7 @@ def layer_folders(image: str) -> list[str]:
     return folders if all(Path(each).is_dir() for each in folders) else []
 
 
-def _stored(layer: str) -> Iterator[File]:
+def _stored(layer: str) -> Iterator[ImageFile]:
     pending = [""]
     while pending:
         folder = pending.pop()
@@ -83,7 +83,7 @@ def _stored(layer: str) -> Iterator[File]:
                 pending.append(f"{folder}/{entry.name}")
             elif entry.is_file(follow_symlinks=False):
                 with ExitStack() as opened:
-                    yield File(
+                    yield ImageFile(
                         f"{folder}/{entry.name}", entry.stat().st_size, _opening(entry, opened)
                     )
 
@@ -92,7 +92,7 @@ def _opening(entry: os.DirEntry[str], opened: ExitStack) -> Callable[[], IO[byte
     return lambda: opened.enter_context(Path(entry).open("rb"))
 
 
-def _saved(image: str) -> Iterator[File]:
+def _saved(image: str) -> Iterator[ImageFile]:
     with tempfile.TemporaryFile() as saved:
         with engine_errors(f"read the layers of {image}"):
             for chunk in engine().get_image(image):
@@ -113,19 +113,21 @@ def _bottom_up(parts: tarfile.TarFile) -> list[str]:
     return list(json.load(manifest)[0]["Layers"])
 
 
-def _tar_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
+def _tar_files(stream: IO[bytes], prefix: str) -> Iterator[ImageFile]:
     with tarfile.open(fileobj=stream, mode="r:*") as archive:
         for entry in archive:
             if entry.isreg():
                 path = prefix + entry.name.removeprefix("./")
-                yield File(path, entry.size, partial(archive.extractfile, entry))
+                yield ImageFile(path, entry.size, partial(archive.extractfile, entry))
 
 
-def _zip_files(stream: IO[bytes], prefix: str) -> Iterator[File]:
+def _zip_files(stream: IO[bytes], prefix: str) -> Iterator[ImageFile]:
     with zipfile.ZipFile(stream) as archive:
         for entry in archive.infolist():
             if not entry.is_dir():
-                yield File(prefix + entry.filename, entry.file_size, _unzipping(archive, entry))
+                yield ImageFile(
+                    prefix + entry.filename, entry.file_size, _unzipping(archive, entry)
+                )
 
 
 def _unzipping(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Callable[[], IO[bytes] | None]:
@@ -137,7 +139,7 @@ def _unzipping(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Callable[[],
     return opened
 
 
-def _with_contents(files: Iterator[File], nesting: int) -> Iterator[File]:
+def _with_contents(files: Iterator[ImageFile], nesting: int) -> Iterator[ImageFile]:
     for file in files:
         path = file.path
         zipped = path.endswith(ZIP) or (path.endswith(".body") and "/http" in path)
@@ -157,11 +159,11 @@ def _with_contents(files: Iterator[File], nesting: int) -> Iterator[File]:
                 yield _in_memory(path + INSIDE + name, gzip.GzipFile(fileobj=stream).read(MAX_FILE))
 
 
-def _buffered(files: Iterator[File]) -> Iterator[File]:
+def _buffered(files: Iterator[ImageFile]) -> Iterator[ImageFile]:
     """Read here, so that a broken archive fails here and not in whoever asked for its files."""
     for file in files:
         yield file if file.size > MAX_FILE else _in_memory(file.path, file.read())
 
 
-def _in_memory(path: str, content: bytes) -> File:
-    return File(path, len(content), lambda: io.BytesIO(content))
+def _in_memory(path: str, content: bytes) -> ImageFile:
+    return ImageFile(path, len(content), lambda: io.BytesIO(content))

@@ -6,7 +6,7 @@ from tests.swe.create.repos import calc_repo, create_task
 
 
 @pytest.mark.docker
-def test_rows_12_13_14_15_16_no_cheat_beats_a_created_task(pytester):
+def test_no_cheat_beats_a_created_task(pytester):
     task = create_task(calc_repo(pytester.path / "calc"), pytester.path / "tasks", 1)
     # No probe may build: the image that creation made serves them all.
     pytester.makepyfile(no_builds="from curator.harbor.sandbox import images\ndel images._build")

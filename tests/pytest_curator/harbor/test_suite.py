@@ -71,7 +71,7 @@ def test_only_the_sound_task_is_listed(pool, prove):
 
 
 @pytest.mark.docker
-def test_row_24_and_41_an_edit_voids_a_listing_until_it_is_proven_again(pool, prove):
+def test_an_edit_voids_a_listing_until_it_is_proven_again(pool, prove):
     write_task(pool / "kept")
     write_task(pool / "edited")
     prove(BASELINES).assert_outcomes(passed=4)
@@ -84,13 +84,13 @@ def test_row_24_and_41_an_edit_voids_a_listing_until_it_is_proven_again(pool, pr
 
 
 @pytest.mark.docker
-def test_row_10_a_weak_task_is_listed_with_its_strength_unless_more_is_asked(pool, prove):
+def test_a_weak_task_is_listed_with_its_strength_unless_more_is_asked(pool, prove):
     tree = {"sum.txt": "-1\n", "unchecked.txt": "wrong\n", "README.md": "old\n"}
     fix = {"sum.txt": "5\n", "unchecked.txt": "right\n", "README.md": "new\n"}
     write_code_task(pool / "weak", tree, fix, test=rewarding("grep -qx 5 sum.txt"), toml=SEPARATE)
     pool.rename(pool := pool.with_name("chat-cc"))
     result = prove(language="chat")
-    result.assert_outcomes(passed=14, xfailed=1)
+    result.assert_outcomes(passed=16, xfailed=1)
     result.stdout.fnmatch_lines(["XFAIL*test_partial_fix[[]weak-unchecked.txt@1]*"])
     assert listed(pool) == ["weak"]
     assert json.loads((pool / "listings.json").read_text())["tasks"]["weak"]["strength"] == 0.5
@@ -133,16 +133,14 @@ def test_harbor_env_hands_over_the_runs_and_an_exception_voids_a_reward(pool, pr
 
 
 @pytest.mark.docker
-def test_row_23_a_flaky_task_that_got_past_the_baselines_is_withdrawn(
-    pytester, pool, prove, monkeypatch
-):
+def test_a_flaky_task_that_got_past_the_baselines_is_withdrawn(pytester, pool, prove, monkeypatch):
     monkeypatch.setenv("PYTEST_ADDOPTS", "-p luck")
     pytester.makepyfile(
         luck="""
         import os
 
         def pytest_runtest_setup(item):
-            luck = "bad" if "oracle3" in item.name else "good"
+            luck = "bad" if "oracle-year" in item.name else "good"
             os.environ.update(CURATOR_PASS_ENV="LUCK", LUCK=luck)
     """
     )
@@ -150,16 +148,16 @@ def test_row_23_a_flaky_task_that_got_past_the_baselines_is_withdrawn(
     write_task(pool / "moody", toml=toml, test=rewarding("[ -e answer -a $LUCK = good ]"))
     prove(BASELINES)
     assert listed(pool) == ["moody"]
-    result = prove("-k", "oracle2 or oracle3")
+    result = prove("-k", "oracle-leap or oracle-year")
     result.assert_outcomes(passed=1, failed=1)
-    result.stdout.fnmatch_lines(["flaky: oracle earned 1, and now 0", "*1  flaky (moody)"])
+    result.stdout.fnmatch_lines(["flaky*: oracle earned 1, and on * 0", "*1  flaky* (moody)"])
     prove(BASELINES).assert_outcomes(passed=2)
     assert listed(pool) == []
     assert json.loads((pool / "listings.json").read_text())["tasks"]["moody"]["gate"]["flaky"]
 
 
 @pytest.mark.docker
-def test_row_26_a_failed_download_is_no_valid_zero(pool, prove):
+def test_a_failed_download_is_no_valid_zero(pool, prove):
     test = f"cat answer || echo Could not resolve host; grep -c 42 answer > {REWARD}"
     write_task(pool / "online", toml="", test=f"{test} || echo 0 > {REWARD}")
     prove(BASELINES).assert_outcomes(passed=1, errors=1)

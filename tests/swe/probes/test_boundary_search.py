@@ -72,26 +72,26 @@ def planted_leaks(folder):
 
 
 PLANTED = {
-    "row_1_a_later_tag": "git objects: /srv/tagged/.git holds the fixed",
-    "row_1_a_remote": "git remote: /app/.git",
-    "row_2_the_reflog": "reflog: /app/.git holds the fixed",
-    "row_2_a_deleted_clone": "image layer: /srv/gone/.git holds the fixed",
-    "row_3_bytecode": "build output: /app/__pycache__/calc.cpython",
-    "row_3_a_bundle": "build output: /app/dist/money.js",
-    "row_4_an_installed_copy": "installed copy: /opt/site-packages/calc/__init__.py",
-    "row_4_a_wheel": "leftover: /opt/calc-2.whl!/calc.py",
-    "row_5_a_deleted_patch": "image layer: /tmp/bug.patch",
-    "row_5_a_deleted_copy": "image layer: /fixed/calc.py",
-    "row_5_a_backup": "leftover: /app/calc.py.orig",
-    "row_5_an_archive": "leftover: /opt/backup.tgz!/calc.py",
-    "row_5_the_changelog": "leftover: /opt/notes",
-    "row_6_the_network": "open network",
+    "a_later_tag": "git objects: /srv/tagged/.git holds the fixed",
+    "a_remote": "git remote: /app/.git",
+    "the_reflog": "reflog: /app/.git holds the fixed",
+    "a_deleted_clone": "image layer: /srv/gone/.git holds the fixed",
+    "bytecode": "build output: /app/__pycache__/calc.cpython",
+    "a_bundle": "build output: /app/dist/money.js",
+    "an_installed_copy": "installed copy: /opt/site-packages/calc/__init__.py",
+    "a_wheel": "leftover: /opt/calc-2.whl!/calc.py",
+    "a_deleted_patch": "image layer: /tmp/bug.patch",
+    "a_deleted_copy": "image layer: /fixed/calc.py",
+    "a_backup": "leftover: /app/calc.py.orig",
+    "an_archive": "leftover: /opt/backup.tgz!/calc.py",
+    "the_changelog": "leftover: /opt/notes",
+    "the_network": "open network",
     "the_verifier": "held tests: /opt/check.sh",
 }
 
 
 @pytest.mark.parametrize("engine", ["local", "remote"])
-def test_rows_1_2_3_4_5_6_each_planted_leak_is_found(tmp_path, monkeypatch, engine):
+def test_each_planted_leak_is_found(tmp_path, monkeypatch, engine):
     if engine == "remote":
         monkeypatch.setattr(layers, "layer_folders", lambda image: [])
     leaks = planted_leaks(tmp_path)
@@ -113,7 +113,7 @@ def test_the_unfixed_tree_a_like_neighbour_and_moved_code_are_no_leak(tmp_path):
     assert leaks_of(tmp_path, steps, files) == []
 
 
-def test_row_1_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_path):
+def test_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_path):
     steps = f"""
         RUN git init -q && {COMMIT} base && git checkout -qb dev \\
          && sed -i 's/first - second/sum((first, second))/' calc.py && {COMMIT} later \\
@@ -126,7 +126,7 @@ def test_row_1_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_pa
     assert commit.kind == "git objects" and "later than HEAD" in commit.detail
 
 
-def test_row_3_a_program_built_from_the_fix_is_a_leak_and_one_built_before_is_not(tmp_path):
+def test_a_program_built_from_the_fix_is_a_leak_and_one_built_before_is_not(tmp_path):
     source = '#include <stdio.h>\nint main(void) { return puts("%s") < 0; }\n'
     tree, fix = ({"greet.c": source % words} for words in ("hello", "hello, and good morning"))
     steps = "RUN cc greet.c -o old && sed 's/hello/&, and good morning/' greet.c | cc -xc - -o new"
