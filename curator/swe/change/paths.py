@@ -1,14 +1,23 @@
-"""What a path is, in any language and by its name alone.
+"""What a path is, in any language.
 
 Whether it is a test or a build file is for its language to say, in `Language.paths`.
 """
 
 import re
+from collections.abc import Mapping
 from pathlib import PurePosixPath
 
-from curator.swe.change.syntax import is_code
+from curator.swe.change.syntax import is_code, outline
 
-__all__ = ["fixture_folder", "is_changelog", "is_code", "is_product", "is_prose"]
+__all__ = [
+    "fixture_folder",
+    "is_changelog",
+    "is_code",
+    "is_fixture",
+    "is_needed_by",
+    "is_product",
+    "is_prose",
+]
 
 _PROSE = re.compile(
     r"\.(md|mdx|rst|adoc|markdown|rdoc|textile)$"
@@ -31,7 +40,7 @@ _BESIDE_THE_PRODUCT = re.compile(
     re.IGNORECASE,
 )
 _FIXTURE_FOLDER = re.compile(
-    r"(?:^|/)_*(?:test[-_]?data|fixtures?|samples?|examples?)_*(?=/)", re.IGNORECASE
+    r"(?:^|/)_*(?:test[-_]?data|fixtures|samples|examples)_*(?=/)", re.IGNORECASE
 )
 
 
@@ -53,3 +62,29 @@ def fixture_folder(path: str) -> PurePosixPath | None:
     """The outermost folder above a file that has a name under which tests' inputs are kept."""
     match = _FIXTURE_FOLDER.search(path)
     return PurePosixPath(path[: match.end()]) if match else None
+
+
+def is_fixture(path: str, files: Mapping[str, bytes]) -> bool:
+    """Whether it is data that only tests read. `files` are the fixed ones, without the tests."""
+    return bool(fixture_folder(path)) and not is_code(path) and not is_needed_by(files, path)
+
+
+def is_needed_by(files: Mapping[str, bytes], path: str) -> bool:
+    """Whether the product's code quotes the name of a file, or of the fixture folder above it."""
+    name, folder = PurePosixPath(path).name, fixture_folder(path)
+    for user, content in files.items():
+        if not (is_code(user) and is_product(user)) or fixture_folder(user) == folder:
+            continue
+        # A script at the top, such as setup.py, names the folders there only to leave them out.
+        folders = [folder.name] if folder and "/" in f"{user}{folder}" else []
+        words = re.compile(
+            rf"(?:^|[/.\s])(?:{'|'.join(map(re.escape, [name, *folders]))})(?:$|[/.])"
+        )
+        text = content.decode(errors="replace")
+        if any(each in text for each in (name, *folders)):
+            found = outline(user, text)
+            quoted = [each.text for each in found.strings if " " not in each.text.replace(name, "")]
+            directives = [each.text for each in found.comments if re.match(r"//\w+:", each.text)]
+            if any(map(words.search, quoted + directives)):
+                return True
+    return False

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from curator.swe.change.paths import is_product
 from curator.swe.create.archive import LFS_POINTER, check_paths
+from curator.swe.create.lookalikes import Lookalikes, is_example
 from curator.swe.languages import Change, Language, languages
 from curator.swe.sources.git import SUBMODULE, Tree, git
 from curator.swe.sources.pull_request import Dropped, PullRequest
@@ -24,6 +25,9 @@ class Split:
     held: list[str]
     """What the verifier takes from the merged tree: tests and their settings, deleted ones too."""
     inline: dict[str, tuple[bytes, bytes]]
+    """For a file that holds both: its fixed source with the old tests, and its new tests."""
+    opened: list[str]
+    """What the verifier takes from an agent although its name says that it is not source."""
 
 
 def split_change(pull: PullRequest, language_name: str | None = None) -> Split:
@@ -32,19 +36,27 @@ def split_change(pull: PullRequest, language_name: str | None = None) -> Split:
     base, head = Tree(pull.clone, pull.base), Tree(pull.clone, pull.head)
     language = languages()[language_name] if language_name else _language_of(changed, base)
     roles = {path: language.paths.role(path) for path in changed}
+    lookalikes = Lookalikes(language.paths, base, head, changed)
+    fixtures = lookalikes.fixtures()
+    misnamed = lookalikes.source_named_like_tests() if fixtures or "tests" in roles.values() else []
+    roles |= {path: "source" for path in changed if path in misnamed}
+    roles |= dict.fromkeys(fixtures, "tests")
     code = [path for path in changed if roles[path] == "source"]
     mixed = [path for path in changed if roles[path] in ("source", "build") and path in head]
     inline = {path: parts for path in mixed if (parts := language.split(path, base, head))}
     tests = [
         path for path in changed if path in inline or (roles[path] == "tests" and path in head)
     ]
+    # A new example is no sign of a new test, though tests may read it.
+    tests = [path for path in tests if not (path in fixtures and is_example(path))]
     if not tests:
         raise Dropped("changes no tests")
     tests_alone = {path for path, (source, _) in inline.items() if source == base.read(path)}
     sources = [path for path in code if path not in tests_alone and is_product(path)]
     fix = [path for path in changed if roles[path] != "tests" and path not in tests_alone]
     held = [path for path in changed if roles[path] in ("tests", "config")]
-    return Split(language, Change(pull, base, head, tests, sources), fix, held, inline)
+    opened = [path for path in fix if roles[path] == "build"] + misnamed
+    return Split(language, Change(pull, base, head, tests, sources), fix, held, inline, opened)
 
 
 def _language_of(changed: list[str], base: Tree) -> Language:

@@ -58,7 +58,7 @@ class HeldTests:
             "verifier": f"{self.split.language.package}.verifier",
             **vars(self.plan),
             "roles": paths.rules,
-            "open_build_files": [path for path in self.split.fix if paths.role(path) == "build"],
+            "open_build_files": self.split.opened,
             "held": {
                 path: head.entries[path].mode if path in head else DELETED
                 for path in self.split.held

@@ -7,6 +7,7 @@ from importlib import import_module
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Layer,
@@ -18,6 +19,7 @@ from curator.swe.languages.protocol import (
 __all__ = [
     "Change",
     "Environment",
+    "GitHubSearch",
     "Grammar",
     "Language",
     "Layer",

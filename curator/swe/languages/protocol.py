@@ -22,6 +22,10 @@ class Paths:
     """Build output and installed packages, beyond the repository's own .gitignore."""
     tests: Sequence[str] = ()
     """Held back from the agent and left out of the fix. The verifier has the merged version."""
+    likely_tests: Sequence[str] = ()
+    """As `tests`, unless source imports the file. Never a name that the runner loads unasked."""
+    imports: Sequence[str] = ()
+    """Regular expressions for how source imports such a file, whose stem stands for NAME."""
     config: Sequence[str] = ()
     """Steers the test runner. Part of the fix, but the verifier has the merged version."""
     build: Sequence[str] = ()
@@ -31,8 +35,9 @@ class Paths:
 
     @cached_property
     def rules(self) -> Rules:
-        kinds = {role: getattr(self, role) for role in ("ignored", "tests", "config", "build")}
-        return {
+        kinds = {role: getattr(self, role) for role in ("ignored", "config", "build")}
+        kinds |= {"tests": [*self.likely_tests, *self.tests], "surely_tests": self.tests}
+        return {"imports": [(each, True) for each in self.imports]} | {
             role: [
                 (each.regex.pattern, bool(each.include))
                 for each in GitIgnoreSpec.from_lines(lines).patterns
@@ -118,6 +123,20 @@ class Grammar:
     """An expression for text within a line that the grammar cannot parse, and that is left out."""
 
 
+@dataclass(frozen=True)
+class GitHubSearch:
+    """How `curator collect` chooses repositories in a language."""
+
+    name: str
+    """As GitHub spells it."""
+    root_file: str = ""
+    """An expression for a build file's name. A repository needs one at its top."""
+    filters: Mapping[str, float] = field(default_factory=dict)
+    """Where the ecosystem needs other figures than the defaults. These beat config.yaml."""
+    tests_inside_source: bool = False
+    """Whether a change to source files alone may hold tests."""
+
+
 class Language(Protocol):
     """All that we know of a language. It lives in one package, with these beside the subclass:
 
@@ -136,7 +155,10 @@ class Language(Protocol):
     suffixes: tuple[str, ...]
     grammars: Mapping[str, Grammar]
     """By a file's suffix."""
+    compiled_suffixes: tuple[str, ...]
+    """Of the files built from one source file, where the gate looks for a compiled fix."""
     paths: Paths
+    github: GitHubSearch
 
     @property
     def home(self) -> Path:

@@ -5,13 +5,12 @@ import shlex
 from pathlib import PurePosixPath
 
 from curator.harbor.sandbox import Container
+from curator.swe.change.paths import is_code
+from curator.swe.languages import languages
 from curator.swe.probes.fix import FixedFile, stem_of
 
 BUILD_FOLDERS = ("dist", "build", "out", "target", "__pycache__", "coverage")
-BUILT = re.compile(rf"/({'|'.join(BUILD_FOLDERS)})/|\.(pyc|class|o|a|so|min\.js|jar!/.*)$")
-SCRIPTS = ("js", "ts", "jsx", "tsx")
-NATIVE = (".c", ".h", ".cc", ".cpp", ".cxx", ".hpp", ".go", ".rs")
-SOURCES_OF = {".class": (".java",), ".o": NATIVE, ".js": SCRIPTS, ".mjs": SCRIPTS, ".cjs": SCRIPTS}
+BUILT = re.compile(rf"/({'|'.join(BUILD_FOLDERS)})/|\.(min\.js|jar!/.*)$")
 
 COMMENT = re.compile(rb"(?m)(^|\s)(# |//|/?\*[* ]).*")
 WORD = re.compile(rb"[A-Za-z_]\w{5,}")
@@ -39,14 +38,16 @@ class CompiledForms:
         }
 
     def include(self, path: str, content: bytes) -> bool:
-        source = self._fixed.path
-        if stem_of(path) == self._fixed.stem and BUILT.search(path):
-            suffix = PurePosixPath(path).suffix
-            if suffix == ".pyc":
-                return source.endswith(".py") and self._is_bytecode(content)
-            if source.endswith(SOURCES_OF.get(suffix, ())):
-                return self._shows(WORD, content)
-        linked = content.startswith((b"\x7fELF", b"!<arch>")) and source.endswith(NATIVE)
+        written_in = (
+            each for each in languages().values() if self._fixed.path.endswith(each.suffixes)
+        )
+        forms = {suffix for language in written_in for suffix in language.compiled_suffixes}
+        suffix = PurePosixPath(path).suffix
+        # JavaScript is built into JavaScript, so there the place tells output from source.
+        built = suffix in forms and (BUILT.search(path) or not is_code(path))
+        if built and stem_of(path) == self._fixed.stem:
+            return self._is_bytecode(content) if suffix == ".pyc" else self._shows(WORD, content)
+        linked = ".o" in forms and content.startswith((b"\x7fELF", b"!<arch>"))
         return linked and self._shows(LITERAL, content)
 
     def _resembles(self, kind: re.Pattern[bytes], content: bytes) -> bool:

@@ -9,6 +9,7 @@ from curator.swe.languages.folders import nearest, relative
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Layer,
@@ -42,6 +43,8 @@ class Go(Language):
     name = "go"
     folder = "go-cc"
     package = __name__
+    compiled_suffixes = (".o",)
+    github = GitHubSearch("Go", r"go\.(mod|sum)|Gopkg\..*", {"max_files_changed": 30})
     suffixes = (".go",)
     grammars = {".go": Grammar("go", "tree_sitter_go")}
     paths = Paths(

@@ -12,6 +12,7 @@ from curator.swe.languages.java.verifier.driver import FRAMEWORKS
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Layer,
@@ -45,6 +46,19 @@ class Java(Language):
     name = "java"
     folder = "java-cc"
     package = __name__
+    compiled_suffixes = (".class",)
+    github = GitHubSearch(
+        "Java",
+        r"pom\.xml|(build|settings)\.gradle(\.kts)?|gradlew|mvnw",
+        {
+            "min_stars": 20,
+            "min_merged_prs": 3,
+            "min_language_percentage": 0.35,
+            "max_days_since_push": 1460,
+            "max_files_changed": 35,
+            "max_lines_changed": 1800,
+        },
+    )
     suffixes = (".java",)
     grammars = {".java": Grammar("java", "tree_sitter_java")}
     paths = Paths(

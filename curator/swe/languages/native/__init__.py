@@ -9,6 +9,7 @@ from curator.swe.languages.native.verifier.helpers.native_runner import TEST_WOR
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Paths,
@@ -33,20 +34,30 @@ _MACRO = (
     r"\b[A-Z][A-Z0-9_]*_(API|EXPORT|PUBLIC|INLINE|CONSTEXPR|NODISCARD)\b(?= +\w)"
     r"|(?:(?<=\bclass )|(?<=\bstruct ))[A-Z][A-Z0-9_]+(?= +(?!final\b)\w+\s*(?:[:{]|final))"
 )
+_FILTERS = {
+    "min_stars": 10,
+    "min_merged_prs": 3,
+    "min_language_percentage": 0.25,
+    "max_days_since_push": 1825,
+    "max_files_changed": 35,
+    "max_lines_changed": 2000,
+}
 
 
 class Native(Language):
     """What the two share: the build tools, the kinds of test, and the driver."""
 
     package = __name__
+    compiled_suffixes = (".o",)
     grammars = {
         **dict.fromkeys(C_UNITS, Grammar("c", "tree_sitter_c", unreadable=_MACRO)),
         **dict.fromkeys(CPP_UNITS + HEADERS, Grammar("cpp", "tree_sitter_cpp", unreadable=_MACRO)),
     }
     paths = Paths(
         ignored=["*.o", "*.lo", "*.gch", "CMakeFiles/"],
-        tests=[f"{folder}/" for folder in (*_TEST_FOLDERS, "unittest*", "unit[-_]test*")]
-        + [name + suffix for name in _TEST_NAMES for suffix in (*UNITS, ".h", ".hpp")]
+        tests=[f"{folder}/" for folder in (*_TEST_FOLDERS, "unittest*", "unit[-_]test*")],
+        imports=[r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]*/)?NAME\.'],
+        likely_tests=[name + suffix for name in _TEST_NAMES for suffix in (*UNITS, ".h", ".hpp")]
         + [f"!*{word}.[ch]*" for word in _NOT_TESTS],
         config=["CTestCustom.*", "CTestConfig.cmake", "CTestTestfile.cmake"],
         build=[*MAKEFILES, *_CMAKE, *_AUTOTOOLS, "*.mk", "*.a", "*.so", "*.so.*"],
@@ -77,6 +88,7 @@ class Native(Language):
 class C(Native):
     name = "c"
     folder = "c-cc"
+    github = GitHubSearch("C", filters=_FILTERS)
     suffixes = (*C_UNITS, ".h")
     programs_run = 8
 
@@ -94,6 +106,7 @@ class C(Native):
 class Cpp(Native):
     name = "cpp"
     folder = "cpp-cc"
+    github = GitHubSearch("C++", filters=_FILTERS)
     suffixes = (*CPP_UNITS, *HEADERS)
     programs_run = 2
 

@@ -8,6 +8,7 @@ from curator.swe.languages.node.suites import suites_of
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     TestPlan,
@@ -18,10 +19,12 @@ from curator.swe.sources.git import Tree
 BESIDE_THE_PRODUCT = re.compile(
     r"(^|/)(\.|(docs?|website|examples?|scripts|bench\w*|\w*perf\w*)/)|\.(d|config)\.[cm]?[jt]s$"
 )
+_ROOT_FILES = r"package\.json|package-lock\.json|yarn\.lock|pnpm-lock\.yaml"
 
 
 class Node(Language):
     package = __name__
+    compiled_suffixes = (".js", ".mjs", ".cjs")
     suffixes = SUFFIXES
     grammars = {
         **dict.fromkeys(JAVASCRIPT, Grammar("javascript", "tree_sitter_javascript")),
@@ -55,12 +58,14 @@ class Node(Language):
 class JavaScript(Node):
     name = "javascript"
     folder = "js-cc"
+    github = GitHubSearch("JavaScript", _ROOT_FILES, {"max_files_changed": 30})
     main_suffixes = JAVASCRIPT
 
 
 class TypeScript(Node):
     name = "typescript"
     folder = "ts-cc"
+    github = GitHubSearch("TypeScript", rf"{_ROOT_FILES}|tsconfig\.json", {"max_files_changed": 30})
     main_suffixes = TYPESCRIPT
 
 

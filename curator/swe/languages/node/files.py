@@ -12,11 +12,12 @@ INSTALL_SETTINGS = (".npmrc", ".yarnrc", ".yarnrc.yml", "pnpm-workspace.yaml", "
 PATHS = Paths(
     ignored=("node_modules/", ".nyc_output/", ".yarn/install-state.gz"),
     tests=(
-        *("test/", "tests/", "/spec/", "/specs/", "test-d/", "fixtures/"),
+        *("test/", "tests/", "/spec/", "/specs/", "test-d/"),
         *("__tests__/", "__test__/", "__mocks__/", "__snapshots__/", "__fixtures__/"),
-        *("*.test.*", "*.spec.*", "*.test-d.*", "*.tst.*", "*.snap"),
-        *(f"{name}{suffix}" for name in ("/test", "*[-_]test") for suffix in SUFFIXES),
+        *("*.test-d.*", "*.tst.*", "*.snap", *(f"/test{suffix}" for suffix in SUFFIXES)),
     ),
+    likely_tests=("*.test.*", "*.spec.*", *(f"*[-_]test{each}" for each in SUFFIXES), "fixtures/"),
+    imports=(r"""/NAME(\.\w+)?['"`]""", r"""['"`]NAME\.\w+['"`]"""),
     config=(
         *("package.json", *LOCKS, *INSTALL_SETTINGS, ".yarn/", ".pnp.*"),
         *("jest.config.*", "jest[.-]setup.*", "setupTests.*", "test-setup.*"),

@@ -12,6 +12,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Layer,
@@ -43,6 +44,12 @@ class Python(Language):
     name = "python"
     folder = "py-cc"
     package = __name__
+    compiled_suffixes = (".pyc",)
+    github = GitHubSearch(
+        "Python",
+        r"requirements\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|(poetry|pdm)\.lock"
+        r"|tox\.ini|environment\.yml|conda\.yaml",
+    )
     suffixes = (".py",)
     grammars = dict.fromkeys((".py", ".pyi"), Grammar("python", "tree_sitter_python"))
     paths = Paths(
@@ -61,7 +68,13 @@ class Python(Language):
         ),
         tests=(
             *("tests/", "test/", "/testing/", "/*_tests/", "/tests_*/", "__snapshots__/"),
-            *("test_*.py", "*_test.py", "*_tests.py", "tests.py", "/test.py", "conftest.py"),
+            *("/test.py", "conftest.py"),
+        ),
+        likely_tests=("test_*.py", "*_test.py", "*_tests.py", "tests.py"),
+        imports=(
+            r"^[ \t]*(from|import) [^#\n]*\bNAME\b(?!\.)",
+            r"^[ \t]+NAME( as \w+)?,$",
+            r"""import_module\([^)\n]*\bNAME['"]""",
         ),
         config=(
             *("/pyproject.toml", "/setup.cfg", "/setup.py", "tox.ini", "*.pth"),

@@ -12,6 +12,7 @@ from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.protocol import (
     Change,
     Environment,
+    GitHubSearch,
     Grammar,
     Language,
     Layer,
@@ -48,11 +49,25 @@ class Rust(Language):
     name = "rust"
     folder = "rust-cc"
     package = __name__
+    compiled_suffixes = (".o",)
+    github = GitHubSearch(
+        "Rust",
+        r"Cargo\.(toml|lock)",
+        {
+            "min_stars": 10,
+            "min_merged_prs": 3,
+            "min_language_percentage": 0.35,
+            "max_files_changed": 30,
+        },
+        tests_inside_source=True,
+    )
     suffixes = (".rs",)
     grammars = {".rs": Grammar("rust", "tree_sitter_rust")}
     paths = Paths(
         ignored=["/target/"],
-        tests=["tests/", "test*data/", "tests.rs", "test.rs", "*_test.rs", "*_tests.rs", "*.snap"],
+        tests=["tests/", "test*data/", "*.snap"],
+        likely_tests=["tests.rs", "test.rs", "*_test.rs", "*_tests.rs"],
+        imports=[r"^(?<!\(test\)\]\n)[ \t]*(pub(\(\w+\))? )?mod NAME;"],
         config=[".cargo/", "rust-toolchain", "rust-toolchain.toml", "benches/", "/fuzz/"],
         build=[cargo.MANIFEST, cargo.LOCK, "build.rs", "!**/src/**/build.rs"],
     )

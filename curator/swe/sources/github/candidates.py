@@ -21,7 +21,7 @@ _FORMS = [
 _REPOSITORY = re.compile(rf"(?:https?://[\w.:-]+/)?{_OWNER}/([\w.-]{{1,100}}?)(?:\.git)?/?", re.A)
 
 
-class Candidate(NamedTuple):
+class PullId(NamedTuple):
     repository: str
     number: int
 
@@ -44,7 +44,7 @@ def repository_named(text: str) -> str | None:
     return f"{match[1]}/{match[2]}" if match and match[2].strip(".") else None
 
 
-def read_candidates(path: Path) -> Iterator[Candidate | BadLine]:
+def read_candidates(path: Path) -> Iterator[PullId | BadLine]:
     """In order, without repeats in any letter case."""
     seen = set()
     for number, line in enumerate(read_text(path, LIST_LIMIT).splitlines(), start=1):
@@ -57,7 +57,7 @@ def read_candidates(path: Path) -> Iterator[Candidate | BadLine]:
                 cause = f"{entry[:80]!r} is neither OWNER/NAME:pr-NUMBER nor a pull request's URL"
                 yield BadLine(f"{path}: line {number}", cause)
                 continue
-            candidate = Candidate(f"{match[1]}/{match[2]}", int(match[3]))
+            candidate = PullId(f"{match[1]}/{match[2]}", int(match[3]))
             if candidate.task_id not in seen:
                 seen.add(candidate.task_id)
                 yield candidate

@@ -22,7 +22,7 @@ from curator.swe.sources.github.queries import (
     look_up,
     look_up_all,
 )
-from curator.swe.sources.github.search import search_repositories
+from curator.swe.sources.github.repositories import search_repositories
 
 MOST_PULLS_A_REPOSITORY = 2000
 MOST_UNREADABLE_IN_A_ROW = 3
@@ -41,7 +41,9 @@ class Goal:
 
 
 @dataclass
-class Stage:
+class Sieve:
+    """Counts what one stage kept, and why it dropped the rest."""
+
     kept: int = 0
     dropped: Counter[str] = field(default_factory=Counter)
 
@@ -71,7 +73,7 @@ class _Reading:
 
 class Collector:
     def __init__(self, github: GitHub, goal: Goal, notify: Callable[[str], None]) -> None:
-        self.repositories, self.pulls = Stage(), Stage()
+        self.repositories, self.pulls = Sieve(), Sieve()
         self.unreadable: list[str] = []
         self._github, self._goal, self._notify = github, goal, notify
         self._page = PageSize(100)

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 
 from curator.contract import BadInput
 from curator.files import parse_json, read_bytes, read_text, validate, write_atomically
-from curator.swe.sources.github.candidates import LIST_LIMIT, BadLine, Candidate, read_candidates
+from curator.swe.sources.github.candidates import LIST_LIMIT, BadLine, PullId, read_candidates
 
 
 class _Record(BaseModel):
@@ -63,7 +63,7 @@ class CandidateList:
             if numbers:
                 self.identify(name, repository_id)
                 self.numbers[repository_id].update(numbers)
-                lines += [f"{Candidate(name, number)}\n" for number in numbers]
+                lines += [f"{PullId(name, number)}\n" for number in numbers]
         if lines or not self.path.exists():
             old = read_text(self.path, LIST_LIMIT).splitlines() if self.path.exists() else []
             write_atomically(self.path, "".join([*(f"{line}\n" for line in old), *lines]))

@@ -6,48 +6,12 @@ from datetime import UTC, datetime
 
 from curator.config.pipeline import Filters
 from curator.files import validate
-from curator.swe.languages import Language
+from curator.swe.languages import Language, languages
 from curator.swe.sources.github.client import Json
 from curator.swe.sources.github.queries import nodes
 
 ENVIRONMENT_PREFIX = "LEGOFLOW_CURATOR_PR_"
 
-_SMALL_ECOSYSTEM = {"min_stars": 10, "min_merged_prs": 3}
-_NATIVE = {
-    **_SMALL_ECOSYSTEM,
-    "min_language_percentage": 0.25,
-    "max_days_since_push": 1825,
-    "max_files_changed": 35,
-    "max_lines_changed": 2000,
-}
-OVERRIDES: dict[str, dict[str, float]] = {
-    "javascript": {"max_files_changed": 30},
-    "typescript": {"max_files_changed": 30},
-    "go": {"max_files_changed": 30},
-    "rust": {**_SMALL_ECOSYSTEM, "min_language_percentage": 0.35, "max_files_changed": 30},
-    "java": {
-        "min_stars": 20,
-        "min_merged_prs": 3,
-        "min_language_percentage": 0.35,
-        "max_days_since_push": 1460,
-        "max_files_changed": 35,
-        "max_lines_changed": 1800,
-    },
-    "c": _NATIVE,
-    "cpp": _NATIVE,
-}
-"""Where an ecosystem needs other figures than the defaults. These beat config.yaml."""
-
-_NODE = r"package\.json|package-lock\.json|yarn\.lock|pnpm-lock\.yaml"
-_BUILD_FILES = {
-    "python": r"requirements\.txt|pyproject\.toml|setup\.(py|cfg)|Pipfile|(poetry|pdm)\.lock"
-    r"|tox\.ini|environment\.yml|conda\.yaml",
-    "javascript": _NODE,
-    "typescript": rf"{_NODE}|tsconfig\.json",
-    "go": r"go\.(mod|sum)|Gopkg\..*",
-    "rust": r"Cargo\.(toml|lock)",
-    "java": r"pom\.xml|(build|settings)\.gradle(\.kts)?|gradlew|mvnw",
-}
 _NOT_A_PROJECT = re.compile(
     r"^(awesome-|tutorial|example|demo|sample|\.|learn-|how-to-|cookbook|cheatsheet|boilerplate"
     r"|starter-|template-|dotfiles$)"
@@ -70,7 +34,7 @@ def with_environment(filters: Filters) -> Filters:
 
 
 def overridden(filters: Filters, language: str) -> dict[str, float]:
-    overrides = OVERRIDES.get(language, {})
+    overrides = languages()[language].github.filters
     return {key: value for key, value in overrides.items() if getattr(filters, key) != value}
 
 
@@ -85,20 +49,21 @@ def repository_fault(repository: Json, language: str, filters: Filters) -> str |
         return "no recent push"
     if repository["pullRequests"]["totalCount"] < filters.min_merged_prs:
         return "too few merged pull requests"
-    if _share(repository["languages"], language) < filters.min_language_percentage:
+    search = languages()[language].github
+    if _share(repository["languages"], search.name) < filters.min_language_percentage:
         return "too little of the language"
     root = (entry["name"] for entry in (repository["object"] or {}).get("entries") or [])
-    if language in _BUILD_FILES and not any(re.fullmatch(_BUILD_FILES[language], n) for n in root):
+    if search.root_file and not any(re.fullmatch(search.root_file, name) for name in root):
         return "no build file in the root"
     return None
 
 
-def _share(languages: Json | None, language: str) -> float:
-    if not languages or not languages["totalSize"]:
+def _share(written_in: Json | None, language: str) -> float:
+    if not written_in or not written_in["totalSize"]:
         return 0
-    edges = (edge for edge in languages["edges"] or [] if edge)
-    sizes = {edge["node"]["name"].lower().replace("c++", "cpp"): edge["size"] for edge in edges}
-    return float(sizes.get(language, 0) / languages["totalSize"])
+    edges = (edge for edge in written_in["edges"] or [] if edge)
+    sizes = {edge["node"]["name"].lower(): edge["size"] for edge in edges}
+    return float(sizes.get(language.lower(), 0) / written_in["totalSize"])
 
 
 def pull_fault(pull: Json, filters: Filters, *, require_issue: bool) -> str | None:
@@ -129,7 +94,7 @@ def content_fault(paths: list[str] | None, language: Language) -> str | None:
     if paths is None:
         return "GitHub will not list its files"
     tests = [path for path in paths if language.paths.role(path) == "tests"]
-    # Rust keeps tests inside source files, which only stage 3 opens.
-    if not tests and not (language.name == "rust" and any(p.endswith(".rs") for p in paths)):
+    has_source = any(path.endswith(language.suffixes) for path in paths)
+    if not tests and not (language.github.tests_inside_source and has_source):
         return "changes no test"
     return "changes only tests" if len(tests) == len(paths) else None

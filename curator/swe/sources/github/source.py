@@ -10,7 +10,7 @@ from curator.config import load_config, project_folder
 from curator.contract import BadInput
 from curator.swe.sources.git import GitFailed
 from curator.swe.sources.github import queries
-from curator.swe.sources.github.candidates import BadLine, Candidate, read_candidates
+from curator.swe.sources.github.candidates import BadLine, PullId, read_candidates
 from curator.swe.sources.github.client import GitHub, Json, PageSize, TooHeavy, find_tokens
 from curator.swe.sources.github.clones import Clone
 from curator.swe.sources.github.queries import nodes
@@ -40,11 +40,11 @@ class GitHubSource:
             raise BadInput(f"{path}: lists no pull request")
         for bad in (entry for entry in entries if isinstance(entry, BadLine)):
             yield Rejected(bad.place, "not a pull request's id", bad.cause, failed=True)
-        yield from self._named(entry for entry in entries if isinstance(entry, Candidate))
+        yield from self._named(entry for entry in entries if isinstance(entry, PullId))
 
     def of_repository(self, repository: str, numbers: Iterable[int] = ()) -> Found:
         """The given pull requests or, with none, every merged one, newest first."""
-        if candidates := [Candidate(repository, number) for number in dict.fromkeys(numbers)]:
+        if candidates := [PullId(repository, number) for number in dict.fromkeys(numbers)]:
             yield from self._named(candidates)
             return
         page, cursor = PageSize(_BATCH), None
@@ -59,9 +59,9 @@ class GitHubSource:
                 return
             cursor = listing["pageInfo"]["endCursor"]
 
-    def _named(self, candidates: Iterable[Candidate]) -> Found:
+    def _named(self, candidates: Iterable[PullId]) -> Found:
         upcoming, page, failures = iter(candidates), PageSize(_BATCH), 0
-        batch: list[Candidate] = []
+        batch: list[PullId] = []
 
         def ask(size: int) -> list[Json | None]:
             wanted = [(each.repository, {"number": each.number}) for each in batch[:size]]
@@ -97,7 +97,7 @@ class GitHubSource:
                 each and each["issueOrPullRequest"] for each in islice(replies, len(numbers))
             ]
             issues = nodes(pull["closingIssuesReferences"]) or list(filter(None, mentioned))
-            task_id = Candidate(name, pull["number"]).task_id
+            task_id = PullId(name, pull["number"]).task_id
             try:
                 yield self._pull_request(repository, pull, issues)
             except Dropped as dropped:

@@ -5,12 +5,12 @@ import pytest
 from curator.contract import BadInput
 from curator.swe.sources.github.candidates import (
     BadLine,
-    Candidate,
+    PullId,
     read_candidates,
     repository_named,
 )
 
-BOTH = [Candidate("Acme/my.calc", 7), Candidate("acme/x-2", 81)]
+BOTH = [PullId("Acme/my.calc", 7), PullId("acme/x-2", 81)]
 
 
 def read(content):
@@ -42,7 +42,7 @@ def test_a_bad_line_is_named_and_the_rest_is_read(line):
     bad, good = read(f"\n{line}\na/b:pr-1")
     assert isinstance(bad, BadLine)
     assert bad.place == "ids.txt: line 2"
-    assert good == Candidate("a/b", 1)
+    assert good == PullId("a/b", 1)
 
 
 def test_utf_16_is_refused_with_the_cause():

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from curator.contract import BadInput, CouldNotRun
-from curator.swe.sources.github import search
+from curator.swe.sources.github import repositories as search
 from curator.swe.sources.github.client import GitHub
 from tests.swe.sources.github.commands import curator
 from tests.swe.sources.github.server import TOKEN, Repository, connection, issue, pull
