@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from curator.config.pipeline import Collection, MetaInfo, RuntimeInfo
 from curator.config.reading import read_yaml
-from curator.config.section import LANGUAGES, Language, LanguageName, Section
+from curator.config.section import LANGUAGES, Language, Section
 from curator.files import validate
 
 __all__ = [
@@ -16,7 +16,6 @@ __all__ = [
     "Config",
     "CurriculumConfig",
     "DockerConfig",
-    "LanguageName",
     "RepositoryConfig",
     "load_config",
     "project_folder",

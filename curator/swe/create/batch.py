@@ -2,18 +2,23 @@
 
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
+from tempfile import TemporaryFile
 
 from curator.config import Config, RepositoryConfig
-from curator.contract import CuratorError
+from curator.contract import BadInput, CuratorError
 from curator.harbor.sandbox import BuildFailed, engine, wait_for_removals
+from curator.harbor.settings import read_settings
 from curator.pool.digest import digest_bytes
 from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
 from curator.swe.create.funnel import Fate, Funnel, Outcome
 from curator.swe.create.options import Options
 from curator.swe.create.output import BROKEN_BUILD, Output
 from curator.swe.create.task import write_task
+from curator.swe.languages import languages
 from curator.swe.sources.pull_request import Dropped, PullRequest, Rejected
 
 Progress = Callable[[Outcome], None]
@@ -53,7 +58,7 @@ class _Batch:
     def _start_each(self, candidates: Iterable[PullRequest | Rejected]) -> None:
         seen: set[str] = set()
         attempted = 0
-        for candidate in candidates:
+        for candidate in map(self._named_as_before, candidates):
             if candidate.task_id in seen:
                 continue
             seen.add(candidate.task_id)
@@ -61,6 +66,7 @@ class _Batch:
             if isinstance(screened, Outcome):
                 self._report(screened)
             else:
+                self._check_writable()
                 engine()
                 self.started = True
                 self.free_workers.acquire()
@@ -69,6 +75,28 @@ class _Batch:
             attempted += not (isinstance(screened, Outcome) and screened.fate == "filtered")
             if attempted == self.options.limit:
                 break
+
+    def _named_as_before(self, pull: PullRequest | Rejected) -> PullRequest | Rejected:
+        """A task that was stored under an id without its commit keeps that id."""
+        if isinstance(pull, PullRequest) and not pull.name_is_unique:
+            short = replace(pull, name_is_unique=True)
+            for language in languages().values():
+                path = self.options.output / language.folder / short.task_id / "task.toml"
+                with suppress(BadInput):
+                    if read_settings(path).metadata.get("merged_commit") == pull.head:
+                        return short
+        return pull
+
+    def _check_writable(self) -> None:
+        folder = self.options.output
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+            TemporaryFile(dir=folder).close()
+        except OSError as error:
+            raise BadInput(
+                f"{folder}: tasks cannot be written here ({error.strerror});"
+                " make the folder writable, or name another with --output"
+            ) from None
 
     def _report(self, outcome: Outcome) -> None:
         self.funnel.outcomes.append(outcome)

@@ -1,8 +1,4 @@
-"""The languages. Each folder here lists its own in `LANGUAGES`."""
-
-import pkgutil
-from functools import cache
-from importlib import import_module
+"""The languages, a folder each, and the names with which another package writes one."""
 
 from curator.swe.languages.protocol import (
     Change,
@@ -15,6 +11,7 @@ from curator.swe.languages.protocol import (
     TestPlan,
     Workshop,
 )
+from curator.swe.languages.registry import languages
 
 __all__ = [
     "Change",
@@ -28,10 +25,3 @@ __all__ = [
     "Workshop",
     "languages",
 ]
-
-
-@cache
-def languages() -> dict[str, Language]:
-    folders = (each.name for each in pkgutil.iter_modules(__path__) if each.ispkg)
-    known = [each for name in folders for each in import_module(f"{__name__}.{name}").LANGUAGES]
-    return {each.name: each for each in sorted(known, key=lambda each: each.name)}

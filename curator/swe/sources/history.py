@@ -14,6 +14,12 @@ from curator.swe.sources.pull_request import PullRequest, Rejected
 MERGE = re.compile(r"Merge (?:pull request|PR) #(\d{1,9})\b")
 SQUASH = re.compile(r"(.*?)\s*\(#(\d{1,9})\)\.?")
 MOST_MESSAGES = 250
+LOCAL = "local"
+
+
+class Origin(NamedTuple):
+    owner: str
+    name: str
 
 
 class _Commit(NamedTuple):
@@ -35,21 +41,34 @@ def merged_pull_requests(
         log = git(clone, *_log("%H %ct %P%n%cn%n%B"), "--date-order", "HEAD", "--")
     except GitFailed as error:
         raise BadInput(f"not a git clone with commits: {error}") from None
-    owner, name = origin_of(clone)
+    origin = origin_of(clone)
     commits = _numbered(log.decode(errors="replace"))
-    if missing := sorted(set(numbers) - set(commits)):
+    missing = sorted(set(numbers) - set(commits))
+    wanted = {number: commits[number] for number in commits if not numbers or number in numbers}
+    is_shallow = git_text(clone, "rev-parse", "--is-shallow-repository") == "true"
+    if is_shallow and (missing or not any(commit.parents for commit in wanted.values())):
+        raise BadInput(
+            f"{clone}: a shallow clone, which lacks the history that is needed;"
+            " run `git fetch --unshallow` in it"
+        )
+    if missing:
         raise BadInput(f"{clone}: no merge or squash commit names pull request #{missing[0]}")
-    for number, commit in commits.items():
-        if numbers and number not in numbers:
-            continue
+    promisors = _promisors(clone)
+    for number, commit in wanted.items():
         if not commit.parents:
-            task_id = f"{owner}__{name}-{number}".lower()
-            yield Rejected(task_id, "the clone lacks the commit before it")
+            task_id = f"{origin.owner}__{origin.name}-{number}".lower()
+            advice = " (`git fetch --unshallow` brings it)" if is_shallow else ""
+            yield Rejected(task_id, f"the clone lacks the commit before it{advice}")
             continue
+        if promisors and _lacks_files(clone, commit):
+            raise BadInput(
+                f"{clone}: a partial clone, which lacks files of pull request #{number}; run"
+                f" `git fetch --refetch --no-filter {promisors[0]}` in it"
+            )
         yield PullRequest(
             clone=clone,
-            owner=owner,
-            name=name,
+            owner=origin.owner,
+            name=origin.name,
             number=number,
             base=commit.parents[0],
             head=commit.id,
@@ -57,7 +76,22 @@ def merged_pull_requests(
             title=commit.title,
             body=commit.body,
             commit_messages=branch_messages(clone, *commit.parents[:2]),
+            name_is_unique=origin.owner != LOCAL,
         )
+
+
+def _promisors(clone: Path) -> list[str]:
+    """The remotes from which a partial clone would fetch what it lacks."""
+    settings = git_text(clone, "config", "--list")
+    found = re.findall(
+        r"(?m)^remote\.(.+)\.promisor=true$|^extensions\.partialclone=(.+)", settings
+    )
+    return ["".join(groups) for groups in found]
+
+
+def _lacks_files(clone: Path, commit: _Commit) -> bool:
+    objects = ("rev-list", "--objects", "--no-walk", "--quiet", "--missing=print")
+    return bool(git(clone, *objects, commit.id, commit.parents[0], "--"))
 
 
 def _log(layout: str) -> list[str]:
@@ -104,7 +138,7 @@ def branch_messages(clone: Path, base: str, tip: str | None = None) -> tuple[str
     return tuple(each.strip() for each in log.decode(errors="replace").split("\0") if each.strip())
 
 
-def origin_of(clone: Path) -> tuple[str, str]:
+def origin_of(clone: Path) -> Origin:
     """OWNER and NAME from the origin's address, or `local` and the folder's name without one."""
     address = ""
     with suppress(GitFailed):
@@ -113,6 +147,8 @@ def origin_of(clone: Path) -> tuple[str, str]:
     if hosted := re.fullmatch(r"(?:\w+://[^/]+/|[^/]+:(?!//))(?:.*/)?([^/]+)/([^/]+?)/*", address):
         owner, name = hosted.groups()
     else:
-        owner, name = "local", clone.resolve().name
+        owner, name = LOCAL, clone.resolve().name
     owner, name = (re.sub(r"[^\w.-]+", "-", each, flags=re.ASCII)[:100] for each in (owner, name))
-    return owner.lstrip(".-") or "local", name.removesuffix(".git").lstrip("-") or "repository"
+    return Origin(
+        owner.lstrip(".-") or LOCAL, name.removesuffix(".git").lstrip("-") or "repository"
+    )

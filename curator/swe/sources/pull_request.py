@@ -34,6 +34,8 @@ class PullRequest:
     body: str = ""
     issues: tuple[str, ...] = ()
     commit_messages: tuple[str, ...] = ()
+    name_is_unique: bool = True
+    """False where the repository is named after a folder, so that its id needs the commit too."""
 
     def __post_init__(self) -> None:
         if not (NAME.fullmatch(self.owner) and NAME.fullmatch(self.name)) or "." in self.owner[0]:
@@ -45,7 +47,8 @@ class PullRequest:
 
     @property
     def task_id(self) -> str:
-        return f"{self.owner}__{self.name}-{self.number}".lower()
+        mark = "" if self.name_is_unique else f"-{self.head[:8]}"
+        return f"{self.owner}__{self.name}{mark}-{self.number}".lower()
 
 
 @dataclass(frozen=True)

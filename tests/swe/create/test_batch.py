@@ -1,12 +1,14 @@
 """Whole runs of `curator create`."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
 import time
 
 import pytest
+import tomlkit
 import yaml
 
 from curator.harbor.sandbox import BuildFailed, build_image, engine
@@ -37,7 +39,8 @@ def attempts(monkeypatch):
     def write_task(folder, split, patches, *_):
         number = split.change.pull.number
         found.append(number)
-        (folder / "task.toml").write_text(f'metadata.patch_id = "{patches.patch_id}"')
+        metadata = {"patch_id": patches.patch_id, "merged_commit": split.change.pull.head}
+        (folder / "task.toml").write_text(tomlkit.dumps({"metadata": metadata}))
         if number in found.errors:
             raise found.errors[number]
 
@@ -89,7 +92,40 @@ def test_a_task_made_again_leaves_the_manifest(tmp_path, attempts):
     assert manifest.read_text() == "other\n"
 
 
-def test_row_40_a_backport_makes_no_second_task(tmp_path, attempts):
+def unhosted(folder, name):
+    repo = Repo(folder / "calc", CALC, origin=None)
+    repo.squash(1, "Add", change(name))
+    return repo
+
+
+def test_two_clones_with_one_name_and_no_origin_make_two_tasks(tmp_path, attempts):
+    one, two = (create_task(unhosted(tmp_path / each, each), tmp_path / "out", 1) for each in "ab")
+    assert one != two
+
+
+def test_a_task_stored_without_its_commit_in_the_id_keeps_that_id(tmp_path, attempts):
+    repo, output = unhosted(tmp_path / "a", "a"), tmp_path / "out"
+    stored = create_task(repo, output, 1).rename(output / "py-cc/local__calc-1")
+    assert create(repo, output).ids("kept") == [stored.name]
+    assert create(repo, output, force=True).ids("created") == [stored.name]
+    content = digest_path(stored)
+    assert create_task(unhosted(tmp_path / "b", "b"), output, 1, force=True) != stored
+    assert digest_path(stored) == content
+
+
+@pytest.mark.parametrize("output", ["locked", "locked/new"])
+def test_a_read_only_output_folder_is_named_before_any_build(tmp_path, output):
+    calc_repo(tmp_path / "repo")
+    (tmp_path / "locked").mkdir(mode=0o555)
+    # Root obeys a folder's permissions only without this capability.
+    bound = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
+    command = [*bound, *CURATOR, "--repo", "repo", "--output", output]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    [line] = done.stderr.splitlines()
+    assert (done.returncode, output in line, "--output" in line) == (2, True, True)
+
+
+def test_a_backport_makes_no_second_task(tmp_path, attempts):
     create_task(calc_repo(tmp_path / "one"), tmp_path / "out", 1)
     renamed = Repo(tmp_path / "two", CALC, origin="https://github.com/acme/renamed")
     renamed.squash(8, "Backport", CLAMP_FIX | {"CHANGES.md": "Another release."})

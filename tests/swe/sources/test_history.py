@@ -34,7 +34,7 @@ def test_a_follow_up_that_cites_the_number_is_not_the_pull_request(repo, style):
     assert (later.number, first.number, first.head) == (8, 7, merged)
 
 
-def test_row_39_the_diff_holds_all_of_the_branch_and_nothing_else(repo):
+def test_the_diff_holds_all_of_the_branch_and_nothing_else(repo):
     repo.git("switch", "--quiet", "--create", "branch")
     repo.commit("Fix", {"src/calc/__init__.py": CLAMP_FIX["src/calc/__init__.py"]})
     repo.commit("Test an issue (#4)", {"tests/test_clamp.py": CLAMP_FIX["tests/test_clamp.py"]})
@@ -69,11 +69,29 @@ def test_an_id_cannot_lead_out_of_the_pool(repo, owner, name):
         PullRequest(repo.folder, owner, name, 1, "", "", None, "")
 
 
-def test_a_shallow_clone_says_what_it_lacks(repo, tmp_path):
-    repo.squash(1, "Clamp", CLAMP_FIX)
-    repo.git("clone", "--quiet", "--depth=1", repo.folder.as_uri(), str(tmp_path / "shallow"))
-    [found] = merged_pull_requests(tmp_path / "shallow")
-    assert found == Rejected("local__shallow-1", "the clone lacks the commit before it")
+def cloned(repo, folder, option):
+    repo.git("config", "uploadpack.allowFilter", "true")
+    repo.git("clone", "--quiet", "--no-checkout", option, repo.folder.as_uri(), str(folder))
+    return folder
+
+
+@pytest.mark.parametrize("style", ["merge", "squash"])
+@pytest.mark.parametrize("option", ["--depth=1", "--filter=blob:none", "--filter=tree:0"])
+def test_a_clone_that_lacks_history_names_the_command_that_mends_it(repo, tmp_path, option, style):
+    getattr(repo, style)(1, "Clamp", CLAMP_FIX)
+    clone = cloned(repo, tmp_path / "clone", option)
+    with pytest.raises(BadInput, match=r"a (shallow|partial) clone") as refusal:
+        list(merged_pull_requests(clone))
+    repo.git("-C", str(clone), *str(refusal.value).split("`")[1].split()[1:])
+    [pull] = merged_pull_requests(clone)
+    assert split_change(pull).fix == ["src/calc/__init__.py"]
+
+
+def test_a_shallow_clone_serves_as_far_as_it_goes(repo, tmp_path):
+    repo.squash(1, "Old", {"a.py": "1"})
+    repo.squash(2, "Clamp", CLAMP_FIX)
+    new, old = merged_pull_requests(cloned(repo, tmp_path / "clone", "--depth=2"))
+    assert (new.number, type(old), "--unshallow" in old.reason) == (2, Rejected, True)
 
 
 def test_bad_input_is_named(repo, tmp_path):
