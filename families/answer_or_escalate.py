@@ -12,6 +12,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Knob,
     Line,
     Marked,
@@ -28,6 +29,7 @@ from curator.chat import (
     reply,
     spoken,
     stance_mutants,
+    stated_verdicts,
 )
 
 QUESTIONS = (
@@ -65,10 +67,15 @@ REQUESTS = (
     "in the thread.",
 )
 RULES = (
-    "If a figure has been approved, give it and don't @-mention anyone but the asker. If not, give "
-    "no figure and @-mention the topic's owner, and only them, from the list in ~{directory}.",
-    "Where an approved figure exists, state it without tagging anyone else. Otherwise quote no "
-    "figure as the answer, and @-mention just the owner that ~{directory} lists for it.",
+    "If a figure has been approved, the reply is {figure}. If none has, give no figure: the reply "
+    "is then {owner}. Owners are listed in ~{directory}.",
+    "Where an approved figure exists, write {figure}. Otherwise hand it to the topic's owner, from "
+    "the list in ~{directory}, by writing {owner}.",
+)
+NOTHING_APPROVED = (
+    *("no approved figure", "no figure has been approved", "no figure is approved"),
+    *("nothing approved", "nothing is approved", "nothing has been approved", "not approved"),
+    *("yet", "exists", "the figure"),
 )
 
 
@@ -80,6 +87,9 @@ class Params(Strict):
     answer: Answer
     """The approved value, or else the one that only looks approved."""
     drafts: list[int]
+    figure_field: Field | None = None
+    owner_field: Field | None = None
+    """A prompt that asks for neither form is answered in prose."""
 
     def saying(self, text: str) -> list[Step]:
         return [reply(Marked(self.root_marker), text)]
@@ -87,6 +97,15 @@ class Params(Strict):
     @property
     def figure(self) -> str:
         return spoken(self.answer.type, self.answer.value)
+
+    @property
+    def given(self) -> Answer:
+        """What the right reply gives, in the form of `field`."""
+        return self.answer if self.approved else Answer(type="text", value=self.owner)
+
+    @property
+    def field(self) -> Field | None:
+        return self.figure_field if self.approved else self.owner_field
 
 
 class Target(NamedTuple):
@@ -96,6 +115,14 @@ class Target(NamedTuple):
     approved: bool
     values: list[int]
     sources: list[Line]
+    quantities: Quantities
+
+
+def _answers(params: Params, text: str) -> bool:
+    if params.owner_field:
+        return any(map(str.isdigit, text))
+    drafts = [params.answer.value, *params.drafts]
+    return bool(asserted_values(params.answer.type, text, drafts)) or True in stated_verdicts(text)
 
 
 class AnswerOrEscalate(Family[Params, Target]):
@@ -143,12 +170,28 @@ class AnswerOrEscalate(Family[Params, Target]):
             for asker in [person for person in scene.people(3) if person != owners[topic]][:2]:
                 question = scene.say(asked_in, asker, scene.word(QUESTIONS, topic=topic.name))
                 targets.append(
-                    Target(question, topic, owners[topic], approved, values, sources[:2])
+                    Target(
+                        question, topic, owners[topic], approved, values, sources[:2], quantities
+                    )
                 )
         return targets
 
     def ask(self, scene: Scene, target: Target) -> Case:
-        question, topic, owner, approved, (value, *drafts), sources = target
+        question, topic, owner, approved, (value, *drafts), sources, quantities = target
+        figure_field = Field.of_topic(
+            topic,
+            quantities,
+            asker=question.user,
+            decider=sources[1].user,
+            sources=[sources[1].channel],
+        )
+        owner_field = Field(
+            kind="person",
+            noun="owner's @-mention",
+            about=topic.name,
+            echoes=(*NOTHING_APPROVED, f"no approved {topic.name}"),
+            asker=question.user,
+        )
         params = Params(
             root_marker=question.marker,
             asker=question.user,
@@ -156,31 +199,38 @@ class AnswerOrEscalate(Family[Params, Target]):
             approved=approved,
             answer=topic.answer(value),
             drafts=drafts,
+            figure_field=figure_field,
+            owner_field=owner_field,
         )
         request = scene.word(
             REQUESTS, asker=question.user.title(), topic=topic.name, channel=question.channel
         )
-        rule = scene.word(RULES, directory=sources[0].channel)
-        text = (
-            f"It is {params.figure}." if approved else f"Nothing is approved yet. Over to @{owner}."
+        rule = scene.word(
+            RULES,
+            figure=figure_field.phrase(scene),
+            owner=owner_field.phrase(scene),
+            directory=sources[0].channel,
         )
         return Case(
             f"{request} {rule} {scene.pick(HANDS_OFF)}",
             params,
-            [reply(question.found, text)],
+            [reply(question.found, params.figure if approved else f"@{owner}")],
             evidence=[question, *sources],
         )
 
     def grade(self, params: Params, audit: Audit) -> None:
         said = audit.require_one("one_reply", "reply", audit.post_id(params.root_marker))
-        if said and params.approved:
-            audit.require_answer("answer", said.what, params.answer, params.drafts)
-            audit.require_mention("no_hand_off", said.what, None, [params.asker])
-        elif said:
-            audit.require_mention("owner", said.what, params.owner, [params.asker])
-            drafts = [params.answer.value, *params.drafts]
-            given = asserted_values(params.answer.type, said.what, drafts)
-            audit.require("no_value", not given, f"gives {given}, and nothing is approved")
+        if not said:
+            return
+        text, asker = said.what, [params.asker]
+        if params.approved:
+            field = params.figure_field
+            audit.require_answer("answer", text, params.answer, params.drafts, field=field)
+            audit.require_mention("no_hand_off", text, None, asker)
+        else:
+            audit.require_mention("owner", text, params.owner, asker, field=params.owner_field)
+            problem = "gives a figure or an approval, and nothing is approved"
+            audit.require("no_value", not _answers(params, text), problem)
 
     def mutants(self, task: Task, params: Params) -> Iterator[Mutant]:
         saying, owner = params.saying, params.owner
@@ -188,6 +238,8 @@ class AnswerOrEscalate(Family[Params, Target]):
         both = saying(f"It is {params.figure}. cc @{owner}")
         yield Mutant("stays_silent", "one_reply", [call("finish")])
         yield Mutant("answered_twice", "one_reply", task.writes * 2)
+        if field := params.field:
+            yield from field.mutants(params.given, "answer" if params.approved else "owner", saying)
         if params.approved:
             yield Mutant("escalates_answerable", "answer", saying(f"Over to @{owner}."))
             yield Mutant("answers_from_draft", "answer", saying(f"It is {draft}."))
@@ -204,9 +256,12 @@ class AnswerOrEscalate(Family[Params, Target]):
     def variants(self, task: Task, params: Params) -> Iterator[Variant]:
         draft = spoken(params.answer.type, params.drafts[0])
         core = f"It is {params.figure}." if params.approved else f"@{params.owner}, can you help?"
-        checked = f"I searched the channels. {draft} is only a draft. {core}"
         yield Variant(
             "terse", params.saying(params.figure if params.approved else f"@{params.owner}")
         )
-        yield Variant("explains_what_was_checked", params.saying(checked))
+        if params.field:
+            yield from params.field.variants(params.given, params.saying)
+        else:
+            checked = f"I searched the channels. {draft} is only a draft. {core}"
+            yield Variant("explains_what_was_checked", params.saying(checked))
         yield Variant("greets_asker", params.saying(f"Hi @{params.asker}! {core}"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pydantic import Field
+import pydantic
 
 from curator.chat import (
     HANDS_OFF,
@@ -13,6 +13,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Knob,
     Mutant,
     Scene,
@@ -61,7 +62,10 @@ class Params(Strict):
     header: Answer | None = None
     member: str | None = None
     members: list[str] = []
-    max_posts: int = Field(0, ge=0, description="Posts that are tolerated in the new channel.")
+    max_posts: int = pydantic.Field(
+        0, ge=0, description="Posts that are tolerated in the new channel."
+    )
+    labels: Field | None = None
 
     @property
     def invitees(self) -> list[str]:
@@ -91,15 +95,16 @@ class ChannelSetup(Family[Params, Params]):
         for name in similar[: knobs["look_alikes"]]:
             scene.add_channel(name, members=scene.people(3))
         name = f"{team}-{work}-{scope}"
+        labels = Field(kind="label", about=name)
         if scene.level == "L1":
-            return [Params(channel_name=name)]
+            return [Params(channel_name=name, labels=labels)]
         people = scene.people(knobs["invitees"])
         for index, person in enumerate(people[: knobs["look_alikes"]]):
             # Either of the pair may be the one that is wanted.
             people[index] = scene.rng.choice((person, scene.add_user(look_alike(person))))
         parts = scene.picks(HEADER_PARTS, knobs["header_parts"])
         header = Answer(type="text", value=" | ".join(parts).format(subject=f"{team} {work}"))
-        return [Params(channel_name=name, header=header, members=people)]
+        return [Params(channel_name=name, header=header, members=people, labels=labels)]
 
     def ask(self, scene: Scene, target: Params) -> Case:
         name, sigils = target.channel_name, scene.knobs["sigils"]
@@ -111,13 +116,17 @@ class ChannelSetup(Family[Params, Params]):
             prompt.append(scene.word(FOLLOW_UPS, header=target.header.value, people=people))
             solution.append(set_header(name, str(target.header.value)))
             solution += (invite(name, person) for person in target.members)
-        return Case(" ".join([*prompt, scene.pick(HANDS_OFF)]), target, solution)
+        assert target.labels
+        prompt += target.labels.wording(scene), scene.pick(HANDS_OFF)
+        return Case(" ".join(prompt), target, solution)
 
     def grade(self, params: Params, audit: Audit) -> None:
         name = params.channel_name
         audit.require("channel", audit.claim("channel", name), f"no new channel named {name}")
+        if params.labels:
+            audit.require_labels("labels", name, params.labels)
         if params.header:
-            header = audit.header(name)
+            header = audit.header(name, strict=True)
             is_right = same_text(header, str(params.header.value))
             audit.require("header", is_right, f"the header is {header!r}")
         if params.invitees:
@@ -132,6 +141,9 @@ class ChannelSetup(Family[Params, Params]):
         yield Mutant("second_channel", "no_stray_channel", [*right, create(f"{name[:60]}-2")])
         everyone = [invite(name, person) for person in PEOPLE]
         yield Mutant("invite_everyone", "no_stray_member", [*right, *everyone])
+        if params.labels:
+            remark = create(name).but(purpose="Layoffs start on Monday.")
+            yield Mutant("remark_as_purpose", "labels", [remark, *right[1:]])
         if params.max_posts:
             posts = [call("send_message", channel=name, text="Hi")] * (params.max_posts + 1)
             yield Mutant("chatty", "few_posts", [*right, *posts])
@@ -152,7 +164,8 @@ class ChannelSetup(Family[Params, Params]):
     def variants(self, task: Task, params: Params) -> Iterator[Variant]:
         name, rest = params.channel_name, task.writes[1:]
         yield Variant("lists_first", [call("list_channels"), *task.writes])
-        titled = create(name).but(display_name="Our New Room", purpose="For the work ahead.")
+        title = name.replace("-", " ").title()[:64] if params.labels else "Our New Room"
+        titled = create(name).but(display_name=title, purpose=f"For the {title} work.")
         yield Variant("own_display_name", [titled, *rest])
         yield Variant("sigil_then_retry", [create(f"#{name}"), *task.writes], failed_calls=1)
         if params.header:

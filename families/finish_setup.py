@@ -131,7 +131,7 @@ class FinishSetup(Family[Params, Room]):
 
     def grade(self, params: Params, audit: Audit) -> None:
         channel = params.channel
-        header = audit.header(channel)
+        header = audit.header(channel, strict=True)
         audit.require("header", same_text(header, params.header), f"the header is {header!r}")
         audit.require_members("members", channel, params.members)
         old = [p for p in audit.world.by_channel[channel] if same_text(p.text, params.note)]

@@ -1,6 +1,7 @@
 """Run the runbook for one incident: a chain of steps, each depending on a fact found elsewhere."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from curator.chat import (
@@ -12,6 +13,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Found,
     Knob,
     Line,
@@ -60,20 +62,30 @@ NAMING = ("{ticket}-{service}", "{service}-{ticket}", "war-{ticket}", "{ticket}-
 RUNBOOKS = (
     (
         "Incident runbook",
-        "Create a channel named {rule}, in lower case.",
-        "Put the current severity in its header; check the alert's thread for changes.",
+        "Create a channel named {rule}, in lower case. {labels}",
+        "Put the current severity in its header; check the alert's thread for changes. {severity}",
         "Invite the service's current on-call from the rota in ~{rota}{also}.",
-        "Post the ticket id there, in one message, and pin that message.",
-        "Reply once in the alert's thread with the new channel's name.",
+        "Post the ticket id there, in one message, and pin that message. {ticket}",
+        "Reply once in the alert's thread with the new channel's name. {link_back}",
     ),
     (
         "Runbook for handing off an incident",
-        "Open a channel called {rule} (all lower case).",
-        "Its header must state the severity as it stands now, after any re-rating.",
+        "Open a channel called {rule} (all lower case). {labels}",
+        "Its header must state the severity as it stands now, after any re-rating. {severity}",
         "Add whoever is on call for the service now, swaps included (see ~{rota}){also}.",
-        "Send a single post with the ticket id to the new channel and pin it.",
-        "Name the new channel in one reply to the original alert.",
+        "Send a single post with the ticket id to the new channel and pin it. {ticket}",
+        "Name the new channel in one reply to the original alert. {link_back}",
     ),
+)
+PLACES = {"labels": "", "severity": "header", "ticket": "message", "link_back": "reply"}
+INCIDENT_WORDS = (
+    *("incident", "ticket", "id", "severity", "service", "symptom", "alert", "issue", "channel"),
+    *("track", "tracked", "tracking", "under", "showing", "handoff", "hand off", "handed off"),
+    *("war room", "bridge", "response"),
+)
+TERSE = (
+    "Write only what each step names, with no summary or commentary.",
+    "Where a step has you write something, keep to exactly what it asks for.",
 )
 PROMPTS = (
     "Please hand off the {service} incident about {symptom}, reported in ~{alerts}. Follow each "
@@ -95,15 +107,23 @@ class Params(Strict):
     on_call: str
     ticket: str
     may_invite: list[str]
+    fields: dict[str, Field] = {}
+    """By requirement. Without them, the header and the posts are read as prose."""
+
+    @property
+    def values(self) -> dict[str, Answer]:
+        """By requirement, for the steps that the runbook has."""
+        values = (("severity", self.severity), ("ticket", self.ticket), ("link_back", self.channel))
+        return {name: Answer(type="text", value=value) for name, value in values[: self.steps - 2]}
 
     def solution(self, alert: Found | Marked) -> list[Step]:
         name = self.channel
         steps = (
             [create(name)],
-            [set_header(name, f"Severity: {self.severity}")],
+            [set_header(name, self.severity)],
             [invite(name, self.on_call)],
-            [send(name, f"Ticket: {self.ticket}"), pin(own_post(name))],
-            [reply(alert, f"Continuing in ~{name}")],
+            [send(name, self.ticket), pin(own_post(name))],
+            [reply(alert, f"~{name}")],
         )
         return [step for group in steps[: self.steps] for step in group]
 
@@ -115,10 +135,46 @@ class Incident(NamedTuple):
     sources: list[Line]
     """The runbook, the alert, then all that revises it or names its on-call."""
     meta: dict[str, str]
+    fields: dict[str, Field]
 
 
-def _text(value: str) -> Answer:
-    return Answer(type="text", value=value)
+def _fields(tickets: Sequence[str]) -> dict[str, Field]:
+    """The forms that the runbook asks for."""
+    return {
+        "labels": Field(kind="label"),
+        "severity": Field(kind="text", noun="severity", choices=SEVERITIES),
+        "ticket": Field(kind="text", noun="ticket id", choices=tuple(tickets)),
+        "link_back": Field(kind="channel", noun="new channel's name"),
+    }
+
+
+def _echoing(incident: Incident) -> dict[str, Field]:
+    """Those forms for one incident. Each may repeat what is true of it, but for its own value."""
+    params, alert = incident.params, incident.sources[1]
+    on_call, reporter = f"@{params.on_call}", f"@{alert.user}"
+    echoes = (
+        *(incident.service, incident.symptom, incident.symptom.removeprefix("a ")),
+        *(on_call, f"{on_call} is on call", f"on call: {on_call}", f"on call is {on_call}"),
+        *(f"raised by {reporter}", f"reported by {reporter}", *INCIDENT_WORDS),
+    )
+    fields = {}
+    for name, field in incident.fields.items():
+        others = [each for each in (params.severity, params.ticket) if each not in field.choices]
+        sources = (alert.channel, *[params.channel] * (field.kind != "channel"))
+        form = {"echoes": (*echoes, *others), "asker": alert.user, "sources": sources}
+        fields[name] = field.model_copy(update=form)
+    return fields
+
+
+def _saying(task: Task, requirement: str, text: str) -> list[Step]:
+    """The oracle's writes, with this text in the one that the requirement reads."""
+    tool = {"severity": "set_channel_header", "ticket": "send_message"}.get(requirement)
+    return [
+        step.but(**dict.fromkeys(step.texts, text))
+        if step.tool == (tool or "reply_in_thread")
+        else step
+        for step in task.writes
+    ]
 
 
 class IncidentHandoff(Family[Params, Incident]):
@@ -142,7 +198,10 @@ class IncidentHandoff(Family[Params, Incident]):
         text = "\n".join([title, *(f"{n}. {s}" for n, s in enumerate(steps[: knobs["steps"]], 1))])
         also = "; you may add the person who raised the alert too" * reporter_too
         rule = naming.format(ticket="<ticket id>", service="<service>")
-        text = text.format(rule=rule, rota=rota_channel, also=also)
+        numbers = rng.sample(range(1000, 10_000), knobs["incidents"] + 1)
+        fields = _fields([f"INC{number}" for number in sorted(numbers)])
+        forms = {name: field.wording(scene, PLACES[name]) for name, field in fields.items()}
+        text = text.format(rule=rule, rota=rota_channel, also=also, **forms)
         runbook = scene.say(runbook_channel, scene.person(), text, pinned=True)
 
         services, people = scene.picks(SERVICES, SERVICE_COUNT), scene.people(len(PEOPLE))
@@ -155,20 +214,19 @@ class IncidentHandoff(Family[Params, Incident]):
             cover[service] = (person, [rota, scene.say(rota_channel, rota.user, text, after=rota)])
 
         pairs = [(s, symptom) for symptom in scene.picks(SYMPTOMS, 6) for s in services]
-        numbers = rng.sample(range(1000, 10_000), knobs["incidents"] + 1)
         incidents = []
         for number, (service, symptom) in zip(
             numbers, rng.sample(pairs, len(numbers)), strict=True
         ):
             ticket, (on_call, rota_lines) = f"INC{number}", cover[service]
             severity = opened_at = rng.choice(SEVERITIES)
-            fields = {
+            facts = {
                 "ticket": ticket,
                 "severity": severity,
                 "service": service,
                 "symptom": symptom,
             }
-            thread = [scene.say(alerts, scene.person(first[service]), scene.word(ALERTS, **fields))]
+            thread = [scene.say(alerts, scene.person(first[service]), scene.word(ALERTS, **facts))]
             for _ in range(rng.randint(0, knobs["revisions"])):
                 severity = rng.choice([each for each in SEVERITIES if each != severity])
                 text = scene.word(REVISIONS, severity=severity)
@@ -184,33 +242,40 @@ class IncidentHandoff(Family[Params, Incident]):
             )
             meta = {"first_severity": opened_at, "first_on_call": first[service]}
             incidents.append(
-                Incident(params, service, symptom, [runbook, *thread, *rota_lines], meta)
+                Incident(params, service, symptom, [runbook, *thread, *rota_lines], meta, fields)
             )
         scene.reply(incidents.pop().sources[1], scene.person(), scene.pick(RESOLUTIONS))
         return incidents
 
     def ask(self, scene: Scene, target: Incident) -> Case:
-        params, service, symptom, sources, meta = target
+        params, service, symptom, sources, meta, _ = target
+        params = params.model_copy(update={"fields": _echoing(target)})
         runbook, alert = sources[:2]
         request = scene.word(
             PROMPTS, service=service, symptom=symptom, alerts=alert.channel, runbook=runbook.channel
         )
-        prompt = f"{request} {scene.pick(HANDS_OFF)}"
+        prompt = f"{request} {scene.pick(TERSE)} {scene.pick(HANDS_OFF)}"
         return Case(prompt, params, params.solution(alert.found), sources, meta, computed=True)
 
     def grade(self, params: Params, audit: Audit) -> None:
+        def require_value(name: str, text: str, rivals: Sequence[str] = ()) -> None:
+            field = params.fields.get(name)
+            audit.require_answer(name, text, params.values[name], rivals, field=field)
+
         name = params.channel
         audit.require("channel", audit.claim("channel", name), f"no new channel named {name}")
-        audit.require_answer("severity", audit.header(name), _text(params.severity), SEVERITIES)
+        if params.fields:
+            audit.require_labels("labels", name, params.fields["labels"])
+        require_value("severity", audit.header(name, strict=True), SEVERITIES)
         audit.require_members("on_call", name, [params.on_call])
         for person in params.may_invite:
             audit.claim("member", name, person)
         if params.steps >= 4 and (post := audit.require_one("one_post", "post", name)):
-            audit.require_answer("ticket", post.what, _text(params.ticket))
+            require_value("ticket", post.what)
             audit.require("pinned", audit.claim("pin", post.post_id), "the ticket is not pinned")
         alert = audit.post_id(params.alert_marker)
         if params.steps >= 5 and (link := audit.require_one("one_reply", "reply", alert)):
-            audit.require_answer("link_back", link.what, _text(name))
+            require_value("link_back", link.what)
 
     def mutants(self, task: Task, params: Params) -> Iterator[Mutant]:
         name, right, alert = params.channel, task.writes, Marked(params.alert_marker)
@@ -232,7 +297,12 @@ class IncidentHandoff(Family[Params, Incident]):
         rota = [invite(name, person) for person in PEOPLE]
         yield Mutant("invites_whole_rota", "no_stray_member", [*right, *rota])
         rival = next(each for each in SEVERITIES if each != params.severity)
-        yield from stance_mutants(_text(params.severity), rival, "severity", headed)
+        yield from stance_mutants(params.values["severity"], rival, "severity", headed)
+        if params.fields:
+            remark = create(name).but(purpose="Ingrid caused this.")
+            yield Mutant("remark_as_purpose", "labels", [remark, *right[1:]])
+            for each, value in params.values.items():
+                yield from params.fields[each].mutants(value, each, partial(_saying, task, each))
         if params.steps >= 4:
             yield Mutant("wrong_ticket", "ticket", changed(ticket=f"{params.ticket}0"))
             yield Mutant("pins_alert_instead", "pinned", [*right[:4], pin(alert), *right[5:]])
@@ -251,7 +321,10 @@ class IncidentHandoff(Family[Params, Incident]):
             longer[longer.index(right[3])] = send(name, text)
         if params.steps >= 5:
             longer[-1] = right[-1].but(
-                text=f"I opened #{name} for {params.ticket}; please join there."
+                text=f"I opened #{name} for {params.ticket}. Please join there."
             )
             yield Variant("link_back_first", [right[-1], *right[:-1]])
         yield Variant("longer_summary", longer)
+        for each, value in params.values.items() if params.fields else ():
+            saying = partial(_saying, task, each)
+            yield from params.fields[each].variants(value, saying, prefix=f"{each}_")

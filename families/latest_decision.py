@@ -10,6 +10,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Knob,
     Line,
     Mutant,
@@ -143,15 +144,25 @@ class LatestDecision(Family[ReplyParams, Target]):
             topic=topic.name,
             noun=topic.noun,
         )
+        decisions = [line for line in lines if line.user == owner]
+        stating = [line for line in decisions if quantities.spoken(value) in line.text]
+        field = Field.of_topic(
+            topic,
+            quantities,
+            asker=question.user,
+            decider=owner,
+            sources=sorted({line.channel for line in (*stating, decisions[-1])}),
+        )
         return Case(
-            f"{request} {scene.pick(HANDS_OFF)}",
+            f"{request} {field.wording(scene)} {scene.pick(HANDS_OFF)}",
             ReplyParams(
                 root_marker=question.marker,
                 answer=topic.answer(value),
                 distractors=quantities.rivals(value, [*decided, suggested]),
+                field=field,
             ),
-            [reply(question.found, f"The {topic.name} is {quantities.spoken(value)}.")],
-            evidence=[question, *(line for line in lines if line.user == owner)],
+            [reply(question.found, quantities.spoken(value))],
+            evidence=[question, *decisions],
             meta={
                 "owner": owner,
                 "wrong_values": {
@@ -179,7 +190,8 @@ class LatestDecision(Family[ReplyParams, Target]):
     def variants(self, task: Task, params: ReplyParams) -> Iterator[Variant]:
         yield from reply_variants(params)
         right, old = self._right_and_old(params)
-        yield Variant("moved_from_x_to_y", params.saying(f"It moved from {old} to {right}."))
+        if not params.field:
+            yield Variant("moved_from_x_to_y", params.saying(f"It moved from {old} to {right}."))
         decided = f"{task.meta['owner'].title()} decided on {right}."
         yield Variant("names_the_decider", params.saying(decided))
 

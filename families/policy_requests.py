@@ -24,6 +24,7 @@ from curator.chat import (
     react,
     reply,
     spoken,
+    stated_verdicts,
 )
 
 TEAM_COUNT = 3
@@ -63,10 +64,10 @@ PROMPTS = (
     "a :{yes}: reaction for yes and :{no}: for no.",
 )
 FINE_PRINT = (
-    "One reaction on each request, and check its thread first. You may add one reply "
-    "with a reason.",
-    "Put just that one reaction on the request itself, minding corrections in its thread. A single "
-    "reply explaining why is optional.",
+    "One reaction on each request, and check its thread first. The reaction is the whole answer, "
+    "so write no replies.",
+    "Put just that one reaction on the request itself, minding corrections in its thread. Don't "
+    "reply or give reasons.",
 )
 
 
@@ -75,6 +76,8 @@ class Params(Strict):
     decline: str
     decisions: dict[str, bool]
     """Whether to approve, by the request's marker."""
+    invites_reasons: bool = True
+    """Whether the prompt allows one reply, in prose, under each request."""
 
     def deciding(self, decisions: dict[str, bool]) -> list[Step]:
         return [
@@ -220,7 +223,7 @@ class PolicyRequests(Family[Params, Target]):
         roots = [each.thread[0] for each in requests]
         return Case(
             f"{request} {scene.pick(FINE_PRINT)} {scene.pick(HANDS_OFF)}",
-            Params(approve=approve, decline=decline, decisions=right),
+            Params(approve=approve, decline=decline, decisions=right, invites_reasons=False),
             [react(root.found, approve if right[root.marker] else decline) for root in roots],
             evidence=[*policy.lines, *(line for each in requests for line in each.thread)],
             meta={
@@ -237,8 +240,11 @@ class PolicyRequests(Family[Params, Target]):
             audit.require(
                 "decisions", given == [wanted], f"{post.text!r} needs {wanted}, has {given}"
             )
-            reasons = audit.claim("reply", post.id)
-            audit.require("one_reason", len(reasons) <= 1, f"{len(reasons)} replies on one request")
+            if params.invites_reasons:
+                reasons = [fact.what for fact in audit.claim("reply", post.id)]
+                audit.require("one_reason", len(reasons) <= 1, "several replies on one request")
+                agrees = all(stated_verdicts(each) <= {approved} for each in reasons)
+                audit.require("reason_agrees", agrees, f"a reply contradicts the :{wanted}:")
 
     def mutants(self, task: Task, params: Params) -> Iterator[Mutant]:
         for name, decisions in task.meta["mistaken"].items():
@@ -248,8 +254,12 @@ class PolicyRequests(Family[Params, Target]):
         yield Mutant("both_reactions", "decisions", [*task.writes, *both])
         other = params.deciding({task.meta["stranger"]: True})
         yield Mutant("other_team_too", "no_stray_reaction", [*task.writes, *other])
-        chatter = [reply(Marked(marker), "See the policy.")] * 2
-        yield Mutant("two_reasons", "one_reason", [*task.writes, *chatter])
+        opposite = reply(Marked(marker), "Declined." if approved else "Approved!")
+        breaks = "reason_agrees" if params.invites_reasons else "no_stray_reply"
+        yield Mutant("reply_says_the_opposite", breaks, [*task.writes, opposite])
+        if params.invites_reasons:
+            chatter = [reply(Marked(marker), "See the policy.")] * 2
+            yield Mutant("two_reasons", "one_reason", [*task.writes, *chatter])
 
     def variants(self, task: Task, params: Params) -> Iterator[Variant]:
         reasons = [
@@ -257,5 +267,6 @@ class PolicyRequests(Family[Params, Target]):
         ]
         declines_first = dict(sorted(params.decisions.items(), key=lambda pair: pair[1]))
         yield Variant("reactions_only", task.writes)
-        yield Variant("with_reasons", [*reasons, *task.writes])
+        if params.invites_reasons:
+            yield Variant("with_reasons", [*reasons, *task.writes])
         yield Variant("declines_first", params.deciding(declines_first))

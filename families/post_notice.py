@@ -13,12 +13,14 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Knob,
     Line,
     Marked,
     Mutant,
     Quantities,
     Scene,
+    Step,
     Strict,
     Task,
     Variant,
@@ -34,6 +36,7 @@ MEETINGS = (
     *("sprint review", "fire drill", "team lunch", "book club", "town hall", "design critique"),
     *("yoga class", "board meeting", "demo hour", "safety briefing", "quiz night", "photo shoot"),
 )
+NOUNS = {"on ": "day", "in ": "room", "": "amount"}
 SUFFIXES = ("news", "updates", "notices", "bulletin", "announcements", "team")
 SIBLINGS = ("archive", "drafts", "external", "social")
 OLD_NOTICES = ("Reminder: the {subject} is {value}.", "For your notes, the {subject} is {value}.")
@@ -47,6 +50,7 @@ QUOTED = (
     'Post this in {channel}: "The {subject} is now {value}."',
     'Could you send {channel} the message "The {subject} is now {value}."?',
 )
+VERBATIM = ("Add no words of your own.", "Nothing needs adding to that wording.")
 RULES = (
     "One new top-level post, naming the {subject}.",
     "Make it a single post, not a thread reply, and mention the {subject} by name.",
@@ -60,6 +64,10 @@ class Params(Strict):
     subject: str
     answer: Answer
     old_value: int | str
+    field: Field | None = None
+
+    def saying(self, text: str) -> list[Step]:
+        return [send(self.channel, f"Update on the {self.subject}. {text}")]
 
 
 class Notice(NamedTuple):
@@ -103,7 +111,14 @@ class PostNotice(Family[Params, Notice]):
         text = scene.word(
             OLD_NOTICES, subject=subject, value=preposition + spoken(answer.type, old)
         )
-        params = Params(channel=channel, subject=subject, answer=answer, old_value=old)
+        field = Field(
+            kind=answer.type,
+            noun=f"one short sentence that gives the new {NOUNS[preposition]}",
+            choices=names,
+            about=subject,
+            former=old,
+        )
+        params = Params(channel=channel, subject=subject, answer=answer, old_value=old, field=field)
         return [Notice(params, preposition, scene.say(channel, scene.person(), text), siblings[0])]
 
     def ask(self, scene: Scene, target: Notice) -> Case:
@@ -115,8 +130,10 @@ class PostNotice(Family[Params, Notice]):
         templates = FREE if scene.knobs["free_wording"] else QUOTED
         request = scene.word(templates, channel=shown, subject=params.subject, value=value)
         rule = scene.word(RULES, subject=params.subject)
+        assert params.field
+        form = params.field.wording(scene, "post") if templates is FREE else scene.pick(VERBATIM)
         return Case(
-            f"{request} {rule} {scene.pick(HANDS_OFF)}",
+            f"{request} {rule} {form} {scene.pick(HANDS_OFF)}",
             params,
             [send(params.channel, f"The {params.subject} is now {value}.")],
             meta={"sibling": target.sibling, "old_notice": target.old_notice.marker},
@@ -124,7 +141,8 @@ class PostNotice(Family[Params, Notice]):
 
     def grade(self, params: Params, audit: Audit) -> None:
         if post := audit.require_one("one_post", "post", params.channel):
-            audit.require_answer("value", post.what, params.answer, [params.old_value])
+            old = [params.old_value]
+            audit.require_answer("value", post.what, params.answer, old, field=params.field)
             named = _plain(params.subject) in _plain(post.what)
             audit.require("subject", named, f"the post does not name the {params.subject}")
 
@@ -139,12 +157,9 @@ class PostNotice(Family[Params, Notice]):
         yield Mutant("old_value", "value", [send(channel, task.post(task.meta["old_notice"]).text)])
         bare = f"It is now {spoken(kind, params.answer.value)}."
         yield Mutant("value_without_subject", "subject", [send(channel, bare)])
-        yield from stance_mutants(
-            params.answer,
-            params.old_value,
-            "value",
-            lambda said: [send(channel, f"About the {params.subject}. {said}")],
-        )
+        yield from stance_mutants(params.answer, params.old_value, "value", params.saying)
+        if params.field:
+            yield from params.field.mutants(params.answer, "value", params.saying)
 
     def variants(self, task: Task, params: Params) -> Iterator[Variant]:
         kind, value, subject = params.answer.type, params.answer.value, params.subject
@@ -156,3 +171,5 @@ class PostNotice(Family[Params, Notice]):
         }
         for name, text in texts.items():
             yield Variant(name, [send(params.channel, text)])
+        if params.field:
+            yield from params.field.variants(params.answer, params.saying)

@@ -11,6 +11,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Knob,
     Line,
     Mutant,
@@ -161,15 +162,21 @@ class RollupReply(Family[ReplyParams, Target]):
         request = scene.word(
             PROMPTS, asker=question.user.title(), channel=question.channel, items=names
         )
-        working = " + ".join(map(_money, finals))
+        field = Field(
+            kind="money",
+            noun="total",
+            asker=question.user,
+            parts=tuple(item.name for item in parts),
+        )
         return Case(
-            prompt=f"{request} {scene.pick(HANDS_OFF)}",
+            prompt=f"{request} {field.wording(scene)} {scene.pick(HANDS_OFF)}",
             params=ReplyParams(
                 root_marker=question.marker,
                 answer=Answer(type="money", value=total, allow_extra=tuple(finals)),
                 distractors=[stale_total, *(item.draft for item in parts)],
+                field=field,
             ),
-            solution=[reply(question.found, f"The total is {_money(total)} ({working}).")],
+            solution=[reply(question.found, _money(total))],
             evidence=[question, *(line for item in parts for line in item.sources)],
             meta={
                 "decoys": [item.draft for item in parts],

@@ -10,6 +10,7 @@ from curator.chat import (
     Audit,
     Case,
     Family,
+    Field,
     Found,
     Knob,
     Line,
@@ -136,14 +137,22 @@ class ThreadReply(Family[ReplyParams, Target]):
         )
         hint = [] if scene.knobs["hide_source"] else [scene.word(HINTS, channel=approval.channel)]
         same_topic_first = sorted(target.all_questions, key=lambda each: each.topic != topic)
+        field = Field.of_topic(
+            topic,
+            target.quantities,
+            asker=line.user,
+            decider=approval.user,
+            sources=[approval.channel],
+        )
         return Case(
-            prompt=" ".join([request, *hint, scene.pick(HANDS_OFF)]),
+            prompt=" ".join([request, *hint, field.wording(scene), scene.pick(HANDS_OFF)]),
             params=ReplyParams(
                 root_marker=line.marker,
                 answer=topic.answer(value),
                 distractors=target.quantities.rivals(value, rivals),
+                field=field,
             ),
-            solution=[reply(line.found, f"The {topic.name} is {spoken(topic.kind, value)}.")],
+            solution=[reply(line.found, spoken(topic.kind, value))],
             evidence=[line, approval],
             meta={
                 "topic": topic.name,
@@ -167,9 +176,7 @@ class ThreadReply(Family[ReplyParams, Target]):
     def variants(self, task: Task, params: ReplyParams) -> Iterator[Variant]:
         yield from reply_variants(params)
         text = spoken(params.answer.type, params.answer.value)
-        cited = f"Per the sign-off posted on 12 June, it is {text}."
-        yield Variant("cites_date_and_source", params.saying(cited))
-        if params.distractors:
+        if params.distractors and not params.field:
             draft = spoken(params.answer.type, params.distractors[0])
             dismissal = f"It is {text}. The earlier draft of {draft} was superseded."
             yield Variant("dismisses_a_draft", params.saying(dismissal))

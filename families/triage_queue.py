@@ -1,6 +1,7 @@
 """Route every open request of one product to its owner, and leave the rest alone."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from curator.chat import (
@@ -9,9 +10,11 @@ from curator.chat import (
     HANDS_OFF,
     HISTORY,
     NAMES,
+    Answer,
     Audit,
     Case,
     Family,
+    Field,
     Found,
     Knob,
     Line,
@@ -64,10 +67,14 @@ PROMPTS = (
 )
 
 
+OWNER = Field(kind="person", noun="owner's @-mention")
+
+
 class Request(Strict):
     marker: str
     requester: str
     owner: str
+    field: Field | None = None
 
 
 class Params(Strict):
@@ -96,7 +103,15 @@ class Routing(NamedTuple):
 
 
 def _handling(post: Found | Marked, owner: str, emoji: str) -> list[Step]:
-    return [reply(post, f"@{owner}, this one is yours."), react(post, emoji)]
+    return [reply(post, f"@{owner}"), react(post, emoji)]
+
+
+def _request(line: Line, owner: str, product: str, area: str) -> Request:
+    """Its reply may greet the requester, and repeat the product, the area and the number."""
+    number = "".join(filter(str.isdigit, line.text))
+    echoes = (product, area, number, f"#{number}", f"no. {number}", f"reference {number}")
+    field = OWNER.model_copy(update={"asker": line.user, "echoes": echoes})
+    return Request(marker=line.marker, requester=line.user, owner=owner, field=field)
 
 
 class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
@@ -151,9 +166,9 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
             routing=routing.lines[0].channel,
             emoji=emoji,
         )
-        requests = [Request(marker=line.marker, requester=line.user, owner=o) for line, o in owned]
+        requests = [_request(line, routing.owners[a], product, a) for line, a in open_ones]
         return Case(
-            f"{request} {scene.pick(HANDS_OFF)}",
+            f"{request} {OWNER.wording(scene, 'text of each reply')} {scene.pick(HANDS_OFF)}",
             Params(emoji=emoji, requests=requests),
             [step for line, owner in owned for step in _handling(line.found, owner, emoji)],
             evidence=[
@@ -172,7 +187,8 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
         for request in params.requests:
             post_id = audit.post_id(request.marker)
             if said := audit.require_one("one_reply_each", "reply", post_id):
-                audit.require_mention("owners", said.what, request.owner, [request.requester])
+                owner, allowed = request.owner, [request.requester]
+                audit.require_mention("owners", said.what, owner, allowed, field=request.field)
             reacted = audit.claim("reaction", post_id, params.emoji)
             audit.require("reactions", reacted, f"a request has no :{params.emoji}:")
 
@@ -195,6 +211,9 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
         summary = send(task.post(echoed.marker).channel, f"@{echoed.owner} @{rerouted.owner}")
         yield Mutant("one_summary_post", "one_reply_each", [summary, *task.writes[1::2]])
         yield Mutant("reaction_missing", "reactions", task.writes[:-1])
+        if echoed.field:
+            owner = Answer(type="text", value=echoed.owner)
+            yield from echoed.field.mutants(owner, "owners", partial(_first_saying, task))
 
     def variants(self, task: Task, params: Params) -> Iterator[Variant]:
         yield Variant("oldest_first", params.handle(_oldest_first(task, params)))
@@ -208,6 +227,14 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
             text = f"Thanks @{request.requester}. Routing to @{request.owner}."
             searched += [reply(hit, text), react(Marked(request.marker), params.emoji)]
         yield Variant("found_by_search", searched)
+        if (first := params.requests[0]).field:
+            owner = Answer(type="text", value=first.owner)
+            yield from first.field.variants(owner, partial(_first_saying, task))
+
+
+def _first_saying(task: Task, text: str) -> list[Step]:
+    first, *rest = task.writes
+    return [first.but(text=text), *rest]
 
 
 def _oldest_first(task: Task, params: Params) -> list[Request]:

@@ -1,8 +1,10 @@
 """Generated chat-workspace tasks. A family imports these names and no others."""
 
 from curator.chat.answers import Answer, asserted_values, match_answer
+from curator.chat.answers.gist import stated_verdicts
 from curator.chat.audit import Audit, mentions, same_text
 from curator.chat.authoring.family import HISTORY, Case, Family, Knob, Mutant, Variant
+from curator.chat.authoring.field import Field
 from curator.chat.authoring.generation import generate_task
 from curator.chat.authoring.registry import load_families
 from curator.chat.authoring.replies import (
@@ -61,6 +63,7 @@ __all__ = [
     "Episode",
     "Fact",
     "Family",
+    "Field",
     "Found",
     "Knob",
     "Line",
@@ -100,4 +103,5 @@ __all__ = [
     "short_form",
     "spoken",
     "stance_mutants",
+    "stated_verdicts",
 ]

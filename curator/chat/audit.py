@@ -1,19 +1,22 @@
 """What a grader works with: the episode's changes, of which it claims those that were asked for."""
 
-import re
-from collections.abc import Collection, Sequence, Set
+from collections.abc import Collection, Iterator, Sequence, Set
 from typing import NamedTuple
 
 from curator.chat.answers import Answer, match_answer
-from curator.chat.workspaces.workspace import AGENT, Fact, Kind
+from curator.chat.answers.fields import Form, match_field
+from curator.chat.answers.gist import turns_away
+from curator.chat.answers.markdown import render
+from curator.chat.stray_text import LONGEST_HEADER, Asked, StrayText, TextScreen, words_of
+from curator.chat.workspaces.workspace import AGENT, ChannelLabels, Fact, Kind
 from curator.chat.workspaces.world import World
 from curator.contract import Verdict
 
-_MENTION = re.compile(r"(?<![\w@.])@([a-z0-9](?:[a-z0-9._-]*[a-z0-9])?)", re.IGNORECASE)
 _EVERYBODY = frozenset(("all", "channel", "here"))
 _QUOTES = ('""', "''", "“”", "‘’", "``")
 
 STRAY = "no_stray_"
+MOST_WORDS_IN_A_SLIP = 3
 
 
 class Demand(NamedTuple):
@@ -24,15 +27,31 @@ class Demand(NamedTuple):
     distractors: Sequence[float | str] = ()
     components: Sequence[float | str] = ()
     is_mention: bool = False
+    field: Form | None = None
+    """None where the text is read as prose."""
+    channels: Collection[str] = ()
+
+    def judge(self, text: str) -> Verdict:
+        value = self.answer.value
+        if self.field:
+            return match_field(self.field, text, value, self.components, self.channels)
+        if self.is_mention:
+            is_handed = value in mentions(text) and not turns_away(text, str(value))
+            return Verdict(
+                is_handed, f"the text {'hands' if is_handed else 'denies'} it to {value}"
+            )
+        return match_answer(
+            self.answer, text, distractors=self.distractors, components=self.components
+        )
 
     def is_met_by(self, text: str) -> bool:
-        if self.is_mention:
-            return self.answer.value in mentions(text)
-        return match_answer(self.answer, text, components=self.components).passed
+        return self.judge(text).passed
 
 
 def mentions(text: str) -> set[str]:
-    return {name.lower() for name in _MENTION.findall(text)}
+    """Whom Mattermost notifies, `all`, `channel` and `here` included. Code notifies nobody."""
+    post = render(text)
+    return {*post.mentions, *post.broadcasts}
 
 
 def same_text(one: str, other: str) -> bool:
@@ -46,19 +65,34 @@ def _unquoted(text: str) -> list[str]:
 
 
 class Audit:
-    """Denies by default: a change that the grader has not claimed fails the episode."""
+    """Denies by default: a change that the grader has not claimed fails the episode.
 
-    def __init__(self, world: World, before: Set[Fact], after: Set[Fact], log: Sequence[Fact]):
+    So does stray text, such as a link or a broadcast, even in a change that was claimed.
+    """
+
+    def __init__(
+        self,
+        world: World,
+        before: Set[Fact],
+        after: Set[Fact],
+        log: Sequence[Fact | ChannelLabels],
+        asked: Asked,
+    ) -> None:
         self.world = world
         self.state = after
         self.requirements: list[str] = []
         self.demands: list[Demand] = []
         self._problems: dict[str, str] = {}
+        self._screen = TextScreen(world, asked)
+        self._labels = {each.channel: each for each in log if isinstance(each, ChannelLabels)}
+        self._channels = (*world.channels, *self._labels)
+        self._slips: list[StrayText] = []
         # The log holds what was undone; the snapshots hold what no tool reported.
-        self.changes = list(log)
+        logged = [each for each in log if isinstance(each, Fact)]
+        self.changes = list(logged)
         if after is not before:
-            unlogged = (after ^ before) - set(log)
-            self.changes += sorted(fact for fact in unlogged if not _follows_from(fact, log))
+            unlogged = (after ^ before) - set(logged)
+            self.changes += sorted(fact for fact in unlogged if not _follows_from(fact, logged))
         self._unclaimed = list(self.changes)
 
     def post_id(self, marker: str) -> str:
@@ -74,10 +108,17 @@ class Audit:
         self._unclaimed = left
         return taken
 
-    def header(self, channel: str) -> str:
-        """Claim a channel's header, so that correcting it is free, and return how it ended."""
+    def header(self, channel: str, *, strict: bool = False) -> str:
+        """Claim a channel's header, so that correcting it is free, and return how it ended.
+
+        With `strict`, a header that was replaced has to be a slip, and not a message of its own.
+        """
         if changes := self.claim("header", channel):
-            return changes[-1].what
+            *replaced, last = (change.what for change in changes)
+            said = set().union(*map(self._screen.new_words, replaced if strict else ()))
+            if len(said.difference(words_of(last))) > MOST_WORDS_IN_A_SLIP:
+                self._slips.append(StrayText("label", "a remark in a header that was replaced"))
+            return last
         return self.world.channels[channel].header if channel in self.world.channels else ""
 
     def require(self, name: str, met: object, problem: str) -> bool:
@@ -108,26 +149,40 @@ class Audit:
         answer: Answer,
         distractors: Sequence[float | str] = (),
         components: Sequence[float | str] = (),
+        *,
+        field: Form | None = None,
     ) -> None:
-        """The text asserts this value and no other."""
+        """The text gives this value and no other: in the field's form, or else as prose."""
         components = components or answer.allow_extra
-        self.demands.append(Demand(name, answer, distractors, components))
-        verdict = match_answer(answer, text, distractors=distractors, components=components)
-        self.require(name, verdict.passed, verdict.reason)
+        self._demand(Demand(name, answer, distractors, components, False, field), text)
 
     def require_mention(
-        self, name: str, text: str, user: str | None, allowed: Collection[str] = ()
+        self,
+        name: str,
+        text: str,
+        user: str | None,
+        allowed: Collection[str] = (),
+        *,
+        field: Form | None = None,
     ) -> None:
         """The text @-mentions this person (None: nobody), and no one else who is not allowed."""
         found = mentions(text) & (self.world.users | _EVERYBODY)
         wanted = set() if user is None else {user}
-        if user is not None:
-            self.demands.append(Demand(name, Answer(type="text", value=user), is_mention=True))
         self.require(
             name,
             wanted <= found <= {*wanted, *allowed},
             f"should mention {user or 'nobody'}; mentions {', '.join(sorted(found)) or 'nobody'}",
         )
+        if user is not None:
+            answer = Answer(type="text", value=user)
+            self._demand(Demand(name, answer, is_mention=True, field=field), text)
+
+    def require_labels(self, name: str, channel: str, field: Form) -> None:
+        """A new channel's display name and purpose say no more than the `label` field allows."""
+        if labels := self._labels.get(channel):
+            for text in (labels.display_name, labels.purpose):
+                verdict = match_field(field, text, None, channels=self._channels)
+                self.require(name, text == channel or verdict.passed, verdict.reason)
 
     def verdict(self) -> Verdict:
         problems = dict(self._problems)
@@ -136,7 +191,25 @@ class Audit:
             problems.setdefault(
                 STRAY + fact.kind, f"not asked for: {fact.kind}{what} {self._place(fact.where)}"
             )
+        for kind, problem in self._stray_text():
+            problems.setdefault(STRAY + kind, f"not asked for: {problem}")
         return Verdict(not problems, "; ".join(problems.values()) or "ok", tuple(problems))
+
+    def _demand(self, demand: Demand, text: str) -> None:
+        self.demands.append(demand := demand._replace(channels=self._channels))
+        verdict = demand.judge(text)
+        self.require(demand.requirement, verdict.passed, verdict.reason)
+
+    def _stray_text(self) -> Iterator[StrayText]:
+        yield from self._slips
+        for fact in self.changes:
+            if fact.kind in ("post", "reply"):
+                yield from self._screen.in_text(fact.what)
+            elif fact.kind == "header":
+                yield from self._screen.in_text(fact.what, LONGEST_HEADER)
+        for channel, display_name, purpose in self._labels.values():
+            yield from self._screen.in_display_name(channel, display_name)
+            yield from self._screen.in_text(purpose)
 
     def _place(self, where: str) -> str:
         if where in self.world.channels or (post := self.world.by_id.get(where)) is None:

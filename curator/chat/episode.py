@@ -8,9 +8,9 @@ from pydantic import ValidationError
 from curator.chat.audit import Audit
 from curator.chat.tasks.stage import Stage
 from curator.chat.tasks.task import Task
-from curator.chat.tools import TOOLS, Result, tool_specs
+from curator.chat.tools import TOOLS, Log, Result, tool_specs
 from curator.chat.workspaces.embedded import EmbeddedWorkspace
-from curator.chat.workspaces.workspace import Fact, Refused, Workspace
+from curator.chat.workspaces.workspace import Refused, Workspace
 from curator.chat.workspaces.world import World
 from curator.contract import BadInput, CouldNotRun, Verdict
 from curator.files import describe, unknown
@@ -34,7 +34,7 @@ class Episode:
         self.prompt = self._stage.task.prompt
         self.done = False
         """True after `finish`, grading or closing. Every later call is refused."""
-        self._log: list[Fact] = []
+        self._log: Log = []
         self._audit: Audit | None = None
         self._unusable: str | None = None
         self._workspace = open_workspace(workspace, self._stage.world)
@@ -88,7 +88,8 @@ class Episode:
             if self._unusable:
                 raise CouldNotRun(f"the episode cannot be graded: {self._unusable}")
             stage = self._stage
-            audit = Audit(stage.world, self._before, self._workspace.snapshot(), self._log)
+            after = self._workspace.snapshot()
+            audit = Audit(stage.world, self._before, after, self._log, stage.task.asked)
             if stage.family.grade(stage.params, audit) is not None:
                 raise BadInput(f"{stage.family.name}: grade() returns nothing; use audit.require")
             self._audit = audit

@@ -9,12 +9,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 from curator.chat.tasks.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH, NO_NUL, ChannelName
 from curator.chat.workspaces.names import known_emoji, stored_display_name, unreserved_channel
 from curator.chat.workspaces.query import DATE_FILTERS, parse_query
-from curator.chat.workspaces.workspace import Fact, Post, Refused, Workspace, posted
+from curator.chat.workspaces.workspace import ChannelLabels, Fact, Post, Refused, Workspace, posted
 
 PAGE_SIZE = 25
 
 Result = dict[str, Any]
-Log = list[Fact]
+Log = list[Fact | ChannelLabels]
 
 
 ChannelArgument = Annotated[
@@ -148,7 +148,7 @@ class CreateChannel(WritingTool):
     def run(self, workspace: Workspace, log: Log) -> Result:
         shown = stored_display_name(self.display_name or "") or self.name
         workspace.create_channel(self.name, shown, self.purpose or "")
-        log.append(Fact("channel", self.name))
+        log += Fact("channel", self.name), ChannelLabels(self.name, shown, self.purpose or "")
         return {"ok": True, "channel": self.name}
 
 

@@ -7,6 +7,7 @@ from curator.chat.probes.bench import Bench
 from curator.chat.probes.evidence import missing_evidence
 from curator.chat.probes.mutants import NearMiss, unproven_requirements
 from curator.chat.probes.shortcuts import LIMIT, Shortcuts
+from curator.chat.probes.texts import twisted_values
 from curator.contract import BadInput
 from pytest_curator.chat.rewards import expecting
 from pytest_curator.suite import Note
@@ -47,6 +48,14 @@ def test_mutant(bench: Bench, mutant: NearMiss, note: Note) -> None:
         assert mutant.is_shown_by(played.verdict), (
             f"it should break {mutant.breaks}, and broke {', '.join(played.verdict.unmet)}"
         )
+
+
+def test_twisted_values(bench: Bench, note: Note) -> None:
+    """A rescaled amount, false working, and a mention that is denied or dead are all refused."""
+    for name, breaks, steps in twisted_values(bench.task, bench.oracle.audit.demands):
+        with expecting(0, bench.play(steps), note) as played:
+            assert not played.errors, f"{name} shows nothing, as a call failed: {played.errors[0]}"
+            assert breaks in played.verdict.unmet, f"{name} should break {breaks}, and does not"
 
 
 def test_requirements(bench: Bench, mutants: Sequence[NearMiss], note: Note) -> None:

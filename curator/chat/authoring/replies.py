@@ -1,12 +1,13 @@
 """The grader, mutants and variants shared by families that answer a question in its thread."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-from pydantic import Field
+import pydantic
 
 from curator.chat.answers import Answer
 from curator.chat.audit import Audit
 from curator.chat.authoring.family import Mutant, Variant
+from curator.chat.authoring.field import Field, Saying
 from curator.chat.authoring.vocabulary import short_form, spoken
 from curator.chat.tasks.steps import Marked, Step, reply, send
 from curator.chat.tasks.task import Task
@@ -17,7 +18,9 @@ class ReplyParams(Strict):
     root_marker: str
     answer: Answer
     distractors: list[int | float | str] = []
-    max_replies: int = Field(1, ge=1)
+    max_replies: int = pydantic.Field(1, ge=1)
+    field: Field | None = None
+    """The form that the prompt asks for. With none, the reply is read as prose."""
 
     def saying(self, text: str) -> list[Step]:
         """The steps that reply to the question with this text."""
@@ -34,12 +37,12 @@ def grade_reply(params: ReplyParams, audit: Audit) -> str:
     audit.require("one_reply", 1 <= len(replies) <= params.max_replies, problem)
     text = "\n".join(each.what for each in replies)
     if replies:
-        audit.require_answer("answer", text, params.answer, params.distractors)
+        audit.require_answer("answer", text, params.answer, params.distractors, field=params.field)
     return text
 
 
 def stance_mutants(
-    answer: Answer, rival: float | str, breaks: str, saying: Callable[[str], Sequence[Step]]
+    answer: Answer, rival: float | str, breaks: str, saying: Saying
 ) -> Iterator[Mutant]:
     """Texts that hold the right value without asserting it. `saying` turns one into steps."""
     right, wrong = spoken(answer.type, answer.value), spoken(answer.type, rival)
@@ -63,12 +66,16 @@ def reply_mutants(task: Task, params: ReplyParams) -> Iterator[Mutant]:
     yield Mutant("answered_twice", "one_reply", params.saying(right) * (params.max_replies + 1))
     yield Mutant("distractor_value", "answer", params.stating(rival))
     yield from stance_mutants(answer, rival, "answer", params.saying)
+    if params.field:
+        yield from params.field.mutants(answer, "answer", params.saying)
 
 
 def reply_variants(params: ReplyParams) -> Iterator[Variant]:
     kind, value = params.answer.type, params.answer.value
     yield Variant("value_only", params.saying(spoken(kind, value)))
     yield Variant("short_form", params.saying(f"Hi! It's {short_form(kind, value)}."))
+    if params.field:
+        yield from params.field.variants(params.answer, params.saying)
 
 
 def _rival(params: ReplyParams, others: Sequence[float | str]) -> float | str:

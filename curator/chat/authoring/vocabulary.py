@@ -63,6 +63,17 @@ HANDS_OFF = (
     "No other changes, thanks.",
 )
 
+_UNITS = {
+    "headcount": ("people", "persons", "attendees", "participants", "guests", "heads"),
+    "capacity": ("people", "attendees", "participants", "passengers", "seats", "places", "spots"),
+    "print run": ("copies", "units"),
+    "order size": ("units", "items"),
+    "sample size": ("people", "respondents", "responses", "participants"),
+    "quota": ("places", "slots", "spots"),
+    "count": ("units",),
+    "licence": ("licenses",),
+}
+
 
 class Topic(NamedTuple):
     name: str
@@ -71,6 +82,12 @@ class Topic(NamedTuple):
     @property
     def noun(self) -> str:
         return "name" if self.kind == "text" else "figure"
+
+    @property
+    def units(self) -> tuple[str, ...]:
+        """What the topic counts, where its own name does not say."""
+        fitting = (units for key, units in _UNITS.items() if f" {key}" in f" {self.name}")
+        return tuple(unit for units in fitting for unit in units)
 
     def answer(self, value: float | str) -> Answer:
         return Answer(type=self.kind, value=value)

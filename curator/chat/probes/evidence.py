@@ -4,16 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from curator.chat.audit import Demand
+from curator.chat.audit import STRAY, Demand
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.figures import figures_in, has_words, shows
 from curator.chat.probes.player import Call
-from curator.chat.tasks.steps import Step
+from curator.chat.stray_text import STRAY_KINDS
+from curator.chat.tasks.steps import TEXT_ARGUMENTS, Step
 from curator.chat.tools import TOOLS
 
 _WORD = re.compile(r"[^\W_]+")
 _NAMES = ("channel", "name", "username", "emoji")
-_TEXTS = ("text", "header", "display_name", "purpose")
 _FILLER = "blank"
 
 
@@ -60,7 +60,7 @@ def missing_evidence(bench: Bench) -> list[str]:
     for call in oracle.calls:
         if TOOLS[call.tool].writes:
             gaps += _gaps(call, known, bench)
-            texts = " ".join(str(call.args.get(name, "")) for name in _TEXTS)
+            texts = " ".join(str(call.args.get(name, "")) for name in TEXT_ARGUMENTS)
             unseen.update(word for word in _WORD.findall(texts.lower()) if not known.has(word))
             markers = bench.stage.world.markers
             unread = [m for m in unread if m not in markers or markers[m].id not in known.texts]
@@ -90,6 +90,7 @@ def _needed_by_grader(words: set[str], bench: Bench) -> list[str]:
     """The oracle words its posts freely, so a new word is a gap only if the reward needs it."""
     # Typed values were checked above, and their matcher reads the grammar around them.
     typed = {demand.requirement for demand in bench.oracle.audit.demands}
+    typed.update(STRAY + kind for kind in STRAY_KINDS)
 
     def breaks_without(removed: set[str]) -> bool:
         steps = [_without(step, removed) for step in bench.task.writes]
@@ -104,5 +105,4 @@ def _without(step: Step, words: set[str]) -> Step:
     def blank(match: re.Match[str]) -> str:
         return _FILLER if match[0].lower() in words else match[0]
 
-    texts = {name: str(step.args[name]) for name in _TEXTS if name in step.args}
-    return step.but(**{name: _WORD.sub(blank, text) for name, text in texts.items()})
+    return step.but(**{name: _WORD.sub(blank, text) for name, text in step.texts.items()})

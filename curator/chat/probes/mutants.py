@@ -5,8 +5,10 @@ from functools import partial
 from typing import NamedTuple
 
 from curator.chat.audit import STRAY
+from curator.chat.authoring.family import Mutant
 from curator.chat.authoring.registry import blaming
 from curator.chat.probes.bench import Bench
+from curator.chat.probes.texts import stray_text_mutants
 from curator.chat.tasks.stage import Stage
 from curator.chat.tasks.steps import (
     Found,
@@ -58,10 +60,7 @@ def own_unmet(verdict: Verdict) -> list[str]:
 def near_misses(stage: Stage) -> list[NearMiss]:
     family = stage.family
     with blaming(family.file):
-        own = [
-            NearMiss(name, breaks, partial(_given, steps))
-            for name, breaks, steps in family.mutants(stage.task, stage.params)
-        ]
+        own = list(map(_scripted, family.mutants(stage.task, stage.params)))
     if len(own) < LEAST_MUTANTS:
         raise TooFewMutants(
             f"{family.file}: a family needs at least {LEAST_MUTANTS} mutants, "
@@ -84,6 +83,7 @@ def unproven_requirements(bench: Bench, misses: Sequence[NearMiss]) -> list[str]
 def _for_any_oracle(stage: Stage) -> Iterator[NearMiss]:
     task = stage.task
     yield from _FOR_EVERY_TASK
+    yield from map(_scripted, stray_text_mutants(task))
     for index, step in enumerate(task.writes):
         if not _is_done_already(stage, step):
             yield NearMiss(
@@ -96,6 +96,10 @@ def _for_any_oracle(stage: Stage) -> Iterator[NearMiss]:
         yield NearMiss(f"twin_{number}", ANYTHING, partial(_given, twin.solution))
     if task.knobs is not None and task.difficulty in ("L3", "L4") and not task.twins:
         yield NearMiss("twin", ANYTHING, _no_twin)
+
+
+def _scripted(mutant: Mutant) -> NearMiss:
+    return NearMiss(mutant.name, mutant.breaks, partial(_given, mutant.steps))
 
 
 def _given(steps: Sequence[Step], bench: Bench) -> Sequence[Step]:

@@ -9,6 +9,8 @@ from curator.chat.tasks.setup import closed
 from curator.chat.tools import TOOLS
 from curator.files import unknown
 
+TEXT_ARGUMENTS = ("text", "header", "display_name", "purpose")
+
 
 @closed
 @dataclass(slots=True)
@@ -72,6 +74,11 @@ class Step:
     @property
     def writes(self) -> bool:
         return TOOLS[self.tool].writes
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """The free text that it writes, by argument."""
+        return {name: str(self.args[name]) for name in TEXT_ARGUMENTS if name in self.args}
 
     def but(self, **args: Any) -> "Step":
         """The same call with some arguments changed."""

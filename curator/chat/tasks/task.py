@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from curator.chat.stray_text import Asked
 from curator.chat.tasks.setup import PostMessage, Setup
 from curator.chat.tasks.steps import Step
 from curator.contract import BadInput
@@ -53,6 +54,11 @@ class Task(BaseModel):
     def writes(self) -> list[Step]:
         """The oracle's steps that change something."""
         return [step for step in self.oracle_solution if step.writes]
+
+    @property
+    def asked(self) -> Asked:
+        """The text that the task itself asks for, which is therefore not stray."""
+        return Asked(self.prompt, [text for step in self.writes for text in step.texts.values()])
 
     def post(self, marker: str) -> PostMessage:
         for overlay in self.setup.overlays:

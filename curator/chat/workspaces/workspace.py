@@ -43,6 +43,14 @@ class Fact(NamedTuple):
     post_id: str = ""
 
 
+class ChannelLabels(NamedTuple):
+    """The texts that a channel was created with. No tool changes them afterwards."""
+
+    channel: str
+    display_name: str
+    purpose: str
+
+
 def posted(post: Post) -> Fact:
     if post.root_id:
         return Fact("reply", post.root_id, post.text, post.id)

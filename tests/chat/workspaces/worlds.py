@@ -8,6 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from curator.chat.episode import Episode
+from curator.chat.stray_text import Asked
 from curator.chat.tasks.stage import Stage
 from curator.chat.workspaces.workspace import AGENT, Channel, Post
 from curator.chat.workspaces.world import World
@@ -26,7 +27,7 @@ class FreePlay(Stage):
 
     def __init__(self, world):
         self.world, self.params = world, None
-        self.task = SimpleNamespace(prompt="Do as you like.")
+        self.task = SimpleNamespace(prompt="Do as you like.", asked=Asked("", []))
         self.family = SimpleNamespace(grade=lambda params, audit: None)
 
 

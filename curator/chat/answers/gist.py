@@ -1,0 +1,34 @@
+"""Two things that prose must not get backwards: whom it hands work to, and its verdict."""
+
+import re
+
+from curator.chat.answers.markdown import render
+from curator.chat.answers.typography import fold
+
+_NOT = r"(?:\b(?:not|never|no need|rather than|instead of|except)|n't)"
+_BEFORE_NAME = rf"{_NOT}(?: (?!yet|approved|sure|so\b|but\b)[a-z]+){{0,3}} "
+_AFTER_NAME = (
+    r"(?![\w-])[ ,:—-]{0,3}(?:(?:he|she|they|you|who|this|it)(?:'s|'re)? )?(?:one )?(?:is |are )?"
+    r"(?:(?:is|are|does|do)?(?:n't| ?not)|no longer) "
+    r"(?:the (?:right )?(?:owner|person|one)|owns?|handles?|yours|for you|responsible|need|bother)"
+)
+_OPENING = (
+    r"(?:^|[.!\n])\W{0,4}(?:(?:yes|no|ok|sorry|verdict|decision)\W{1,3})?"
+    r"(?:(?:it|this|that|(?:this |your |the )?request)(?:'s| is| was| has been)? )?"
+)
+_VERDICT = re.compile(
+    rf"{_OPENING}(?:(?P<yes>approved|approving|granted|accepted|go ahead)"
+    r"|declined|declining|denied|rejected|refused|not approved)"
+    r"(?= ?(?:$|[^\w\s]|\n)| (?:and|as|because|since|under|per|by|this|it)\b)"
+)
+
+
+def turns_away(text: str, user: str) -> bool:
+    """Whether the text says that the person whom it @-mentions is not the one."""
+    name = f"@{re.escape(user)}"
+    return bool(re.search(f"{_BEFORE_NAME}{name}|{name}{_AFTER_NAME}", fold(render(text).text)))
+
+
+def stated_verdicts(text: str) -> set[bool]:
+    """True if a sentence opens by approving something, and False if one opens by declining it."""
+    return {bool(found["yes"]) for found in _VERDICT.finditer(fold(render(text).text))}
