@@ -1,0 +1,27 @@
+"""What the reference fix reaches for, and so what any solution may."""
+
+from importlib import import_module
+
+from curator.swe.create.change import Split
+from curator.swe.verifier.reach import Reach, Submission, review
+from curator.swe.verifier.reach.review import ASIDE
+
+
+def reaches_of_reference(split: Split) -> list[Reach]:
+    """What would be held against the reference fix if a solver had submitted it."""
+    base, head, paths = split.change.base, split.change.head, split.language.paths
+    dialect = import_module(f"{split.language.package}.verifier.reach").DIALECT
+    taken = ("source", "build")
+    changed = head.read_all(path for path in split.fix if paths.role(path) in taken)
+    changed |= {path: source for path, (source, _) in split.inline.items() if path in changed}
+    sources = [path for path in base.paths if paths.role(path) in taken]
+    unfixed = base.read_all(p for p in sources if p.endswith(dialect.suffixes) or p in changed)
+    held = list(head.read_all(split.held).values())
+    found = review(Submission(changed, sources, lambda path: unfixed.get(path, b""), held), dialect)
+    # A project may load a new module without naming it, as it does a plugin.
+    return found.refused + [each for each in found.left_out if not ASIDE.search(each.path)]
+
+
+def allowed_reach(split: Split) -> list[str]:
+    """The names of the capabilities that the task opens."""
+    return sorted({each.capability.name for each in reaches_of_reference(split)})
