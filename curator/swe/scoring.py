@@ -2,15 +2,14 @@
 
 import math
 import re
-from pathlib import Path, PurePosixPath
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import Any
 
-from unidiff.patch import PatchedFile
-
-from curator.files import read_text
-from curator.swe.change.syntax import is_code
-from curator.swe.instruction.evidence import Evidence, read_evidence
+from curator.swe.change.patch import FilePatch
+from curator.swe.change.paths import is_code, is_prose
 from curator.swe.instruction.writer import problem_of
+from curator.swe.languages import Language
 from curator.swe.licences import licence_of
 
 # Each dimension's lowest and highest raw value that counts, and its weight.
@@ -40,20 +39,16 @@ _BUG_CLASSES = {
     "wrong-output": r"format\w*|render\w*|print\w*|output|display\w*|order\w*",
     "unhandled-error": r"crash\w*|panic\w*|exception|traceback|segfault|raise[sd]?|throws?",
 }
-_MANIFEST = re.compile(
-    r"package\.json|pyproject\.toml|setup\.(py|cfg)|requirements\.txt|go\.mod|Cargo\.toml"
-    r"|pom\.xml|build\.gradle(\.kts)?"
-)
 _SERVER = re.compile(r"\b(express|fastify|koa|django|flask|fastapi|gin-gonic|axum|spring-boot)\b")
 
 
 def difficulty(
-    patch: list[PatchedFile], test_lines: list[int], instruction_length: int
+    patch: Sequence[FilePatch], test_lines: list[int], instruction_length: int
 ) -> dict[str, Any]:
     """`test_lines` has the length of each held test file."""
-    added = [line.value for file in patch for hunk in file for line in hunk if line.is_added]
-    lines = sum(file.added + file.removed for file in patch)
-    files, hunks = len(patch), sum(map(len, patch))
+    added = [line for file in patch for line in file.added]
+    lines = len(added) + sum(len(file.removed) for file in patch)
+    files, hunks = len(patch), sum(len(file.hunks) for file in patch)
     folders = len({PurePosixPath(file.path).parent for file in patch} - {PurePosixPath()})
     definitions = sum(bool(_DEFINES.match(line)) for line in added)
     branches = sum(bool(_BRANCHES.search(line)) for line in added)
@@ -76,12 +71,23 @@ def _scale(value: int, low: int, high: int) -> float:
     return round(1 + 4 * math.log1p(above) / math.log1p(high - low), 2)
 
 
-def describe_task(folder: Path, language: str) -> dict[str, Any]:
-    """Needs the folder's archive, patches and instruction.md."""
-    evidence = read_evidence(folder)
-    instruction = read_text(folder / "instruction.md")
-    test_lines = [len(edit.after.splitlines()) for edit in evidence.tests]
-    scoring = difficulty(evidence.patch, test_lines, len(instruction))
+def describe_task(
+    language: Language,
+    instruction: str,
+    patch: Sequence[FilePatch],
+    tests: Mapping[str, bytes],
+    unfixed: Mapping[str, bytes],
+) -> dict[str, Any]:
+    """`tests` are the changed test files. Of the `unfixed` tree, only the top folder is read."""
+    top = {path: text.decode(errors="replace") for path, text in unfixed.items() if "/" not in path}
+    manifests = [
+        text
+        for path, text in top.items()
+        if re.fullmatch(language.github.root_file, path) and "lock" not in path
+    ]
+    fix = [file for file in patch if not is_prose(file.path)]
+    test_lines = [len(text.splitlines()) for text in tests.values() if b"\0" not in text]
+    scoring = difficulty(patch, test_lines, len(instruction))
     problem = problem_of(instruction).lower()
     title = problem.partition("\n")[0]
     is_feature = bool(_FEATURE.search(title)) and not _DEFECT.search(title)
@@ -89,8 +95,8 @@ def describe_task(folder: Path, language: str) -> dict[str, Any]:
     return {
         "difficulty": scoring["difficulty_label"],
         "category": "feature" if is_feature else "bugfix",
-        "tags": [language, _area(evidence), _topic(evidence), kind],
-        "license": licence_of(evidence.tree),
+        "tags": [language.name, _area(fix, " ".join(manifests).lower()), _topic(fix), kind],
+        "license": licence_of(top),
         "scoring": scoring,
     }
 
@@ -103,11 +109,8 @@ def _bug_class(problem: str) -> str:
     return best if counts[best] else "unknown-defect"
 
 
-def _area(evidence: Evidence) -> str:
-    paths = " ".join(f"/{edit.path.lower()}" for edit in evidence.fix)
-    manifests = " ".join(
-        text for p, text in evidence.tree.items() if _MANIFEST.fullmatch(p)
-    ).lower()
+def _area(fix: Sequence[FilePatch], manifests: str) -> str:
+    paths = " ".join(f"/{file.path.lower()}" for file in fix)
     front = re.search(r"\.(jsx|tsx|vue|svelte|s?css|html)\b|/(frontend|components)/", paths)
     back = re.search(r"/(server|backend)[/.]", paths) or (
         _SERVER.search(manifests) and re.search(r"/(api|routes|views|controllers?)[/.]", paths)
@@ -119,13 +122,11 @@ def _area(evidence: Evidence) -> str:
     return "framework" if re.search(r"description\W+[^\n]*framework", manifests) else "library"
 
 
-def _topic(evidence: Evidence) -> str:
+def _topic(fix: Sequence[FilePatch]) -> str:
     """The module that the fix changes most."""
-    if not evidence.fix:
+    if not fix:
         return "general"
-    path = PurePosixPath(
-        max(evidence.fix, key=lambda edit: (is_code(edit.path), len(edit.new_rows))).path
-    )
+    path = PurePosixPath(max(fix, key=lambda file: (is_code(file.path), len(file.added))).path)
     plain = ("__init__", "index", "mod", "lib", "main", "src", "source")
     name = next((part for part in (path.stem, *path.parts[-2::-1]) if part not in plain), "core")
     return "-".join(re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+(?![a-z])", name)).lower() or "general"

@@ -32,12 +32,12 @@ def check_paths(tree: Tree) -> None:
             raise Dropped("a path leads outside the tree", repr(path))
 
 
-def write_archive(tree: Tree, destination: Path) -> None:
-    """Not by `git archive`, which obeys export-ignore and so often leaves the tests out."""
+def archive_of(tree: Tree) -> bytes:
+    """A tree as a .tar.gz. `git archive` obeys export-ignore, and so often leaves tests out."""
     folders: set[PurePosixPath] = {PurePosixPath()}
     room = LARGEST_TREE
+    file = BytesIO()
     with (
-        destination.open("wb") as file,
         gzip.GzipFile("", "wb", compresslevel=6, fileobj=file, mtime=0) as zipped,
         tarfile.open(fileobj=zipped, mode="w", format=tarfile.GNU_FORMAT) as archive,
     ):
@@ -55,6 +55,7 @@ def write_archive(tree: Tree, destination: Path) -> None:
                 entry = _entry(path, tarfile.REGTYPE, 0o755 if mode == EXECUTABLE else 0o644)
                 entry.size = len(content)
             archive.addfile(entry, BytesIO(content))
+    return file.getvalue()
 
 
 def _entry(path: str, kind: bytes, permissions: int) -> tarfile.TarInfo:

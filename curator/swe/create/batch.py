@@ -17,7 +17,7 @@ from curator.swe.create.change import Patches, Split, check_portable, make_patch
 from curator.swe.create.funnel import Fate, Funnel, Outcome
 from curator.swe.create.options import Options
 from curator.swe.create.output import BROKEN_BUILD, Output
-from curator.swe.create.task import write_task
+from curator.swe.create.task import make_task
 from curator.swe.languages import languages
 from curator.swe.sources.pull_request import Dropped, PullRequest, Rejected
 
@@ -148,7 +148,8 @@ class _Batch:
                 if self._is_made(pull):
                     return Outcome(pull.task_id, "kept")
                 docker, overrides = self.config.docker, self._overrides(pull)
-                write_task(draft, split, patches, self.options, docker, overrides)
+                task = make_task(draft.parent, split, patches, self.options, docker, overrides)
+                task.write(draft)
                 self.output.publish(draft, split.language.folder, pull.task_id)
         except Dropped as dropped:
             return Outcome(pull.task_id, "dropped", dropped.reason, dropped.detail)

@@ -11,11 +11,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from curator.contract import BadInput, CouldNotRun
-from curator.harbor.sandbox import Container, build_image
-from curator.swe.create.archive import AGENT_ID, write_archive
+from curator.harbor.folder import Contents, write_files
+from curator.harbor.sandbox import Container, build_image, ensure_image
+from curator.harbor.sandbox.images import inspect_image
+from curator.swe.create.archive import AGENT_ID, archive_of
 from curator.swe.languages import Environment
 from curator.swe.sources.git import GitFailed, Tree, git_text
-from curator.swe.sources.pull_request import Dropped
 
 BUILD_SECONDS = 1800
 VARIABLES = {"LANG": "C.UTF-8", "TZ": "UTC"}
@@ -23,7 +24,7 @@ GRADER_NEEDS = {"git": "git", "python3": "python3", "setpriv": "util-linux"}
 
 
 @dataclass(frozen=True)
-class Builder:
+class ImageBuilder:
     """Builds one candidate's images. It is also the `Workshop` that languages are given."""
 
     scratch: Path
@@ -32,36 +33,48 @@ class Builder:
     ignored: Sequence[str]
     version: str
 
-    def build(
-        self, environment: Environment, tree: Tree | None, context: Path, bug_patch: bytes = b""
-    ) -> str:
-        self._write_shared(environment, context)
+    def context(self, environment: Environment, tree: Tree) -> dict[str, bytes]:
+        """The files that an image of `tree` is built from. Its first layers are built here."""
+        shared = self._shared_layers(environment)
         # Tasks that start together wait here for one build of the layers that they share.
-        image = build_image(context, network=self.network, timeout=BUILD_SECONDS)
-        if tree is None:
-            return image
-        write_archive(tree, context / "tree.tar.gz")
-        (context / "tree.tar.gz").chmod(0o644)
-        for script in ("collect.sh", "install.sh"):
-            write_file(context, script, (files(__package__) / script).read_bytes())
-        write_file(context, ".dockerignore", b"bug.patch\n")
-        write_file(context, "bug.patch", bug_patch)
+        self._build(shared)
         arguments = [self.version, "\n".join(self.ignored), *environment.install]
-        with (context / "Dockerfile").open("ab") as dockerfile:
-            dockerfile.write(b"\nCOPY collect.sh install.sh tree.tar.gz /opt/curator/\n")
-            dockerfile.write(_run("bash", "/opt/curator/install.sh", *arguments).encode() + b"\n")
-        return build_image(context, network=self.network, timeout=BUILD_SECONDS)
+        last_lines = (
+            "\nCOPY collect.sh install.sh tree.tar.gz /opt/curator/\n"
+            f"{_run('bash', '/opt/curator/install.sh', *arguments)}\n"
+        )
+        return (
+            shared
+            | image_scripts()
+            | {
+                "Dockerfile": shared["Dockerfile"] + last_lines.encode(),
+                ".dockerignore": b"bug.patch\n",
+                "tree.tar.gz": archive_of(tree),
+            }
+        )
 
     def output(self, environment: Environment, tree: Tree | None, path: str) -> bytes:
-        with TemporaryDirectory(dir=self.scratch) as context:
-            image = self.build(environment, tree, Path(context))
+        context = self.context(environment, tree) if tree else self._shared_layers(environment)
+        image = self._build(context)
         with Container(image) as container:
             content = container.read(path)
         if content is None:
             raise CouldNotRun(f"the build of {image} left no {path}")
         return content
 
-    def _write_shared(self, environment: Environment, context: Path) -> None:
+    def base_record(self, environment: Environment) -> dict[str, str]:
+        """The base image's name and digest: a registry's, or the id of one that was built here."""
+        name = self.base_image or environment.image
+        own_id = ensure_image(name)
+        pulled = (inspect_image(name) or {}).get("RepoDigests") or [own_id]
+        return {"base_image": name, "base_image_digest": min(pulled).rpartition("@")[2]}
+
+    def _build(self, context: Contents) -> str:
+        with TemporaryDirectory(dir=self.scratch) as folder:
+            write_files(Path(folder), context)
+            return build_image(Path(folder), network=self.network, timeout=BUILD_SECONDS)
+
+    def _shared_layers(self, environment: Environment) -> dict[str, bytes]:
         base = self.base_image or environment.image
         if not re.fullmatch(r"\w[\w./:@-]*", base):
             raise BadInput(f"config.yaml: docker.base_images: {base!r} is not an image's name")
@@ -79,16 +92,21 @@ class Builder:
             "WORKDIR /app",
             "USER agent",
         ]
+        context: dict[str, bytes] = {}
         for number, layer in enumerate(environment.layers, start=1):
             folder = shlex.quote(layer.folder)
-            for path, content in layer.files.items():
-                write_file(context / f"layer{number}", path, content)
+            context |= {f"layer{number}/{path}": layer.files[path] for path in layer.files}
             if layer.files:
                 places = json.dumps([f"layer{number}/", f"{layer.folder}/"])
                 lines.append(f"COPY --chown=agent:agent {places}")
             enter = "" if layer.folder == "/app" else f"mkdir -p {folder}; cd {folder}; "
             lines.append(_run("bash", "-ec", enter + layer.command))
-        write_file(context, "Dockerfile", "\n".join([*lines, "USER root", ""]).encode())
+        return context | {"Dockerfile": "\n".join([*lines, "USER root", ""]).encode()}
+
+
+def image_scripts() -> dict[str, bytes]:
+    """Our own scripts in a task's environment/ folder."""
+    return {name: (files(__package__) / name).read_bytes() for name in ("collect.sh", "install.sh")}
 
 
 def _run(*command: str) -> str:
@@ -106,19 +124,6 @@ def _install_missing(packages: dict[str, str]) -> str:
         '    && DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@" \\\n'
         "    && rm -rf /var/lib/apt/lists/*; }"
     )
-
-
-def write_file(folder: Path, path: str, content: bytes, *, executable: bool = False) -> None:
-    """Readable by every user in a container, whatever our umask. Never a link, never outside."""
-    parts = path.split("/")
-    if {"", ".", ".."} & set(parts):
-        raise Dropped("a path leads outside the tree", repr(path))
-    for depth in range(len(parts)):
-        place = folder.joinpath(*parts[:depth])
-        place.mkdir(parents=True, exist_ok=True)
-        place.chmod(0o755)
-    (folder / path).write_bytes(content)
-    (folder / path).chmod(0o755 if executable else 0o644)
 
 
 def version_tag(tree: Tree) -> str:

@@ -7,7 +7,6 @@ from importlib.resources import files
 from pathlib import Path
 
 from curator.swe.create.change import Split
-from curator.swe.create.image import write_file
 from curator.swe.languages import Language, TestPlan
 from curator.swe.verifier.work import DELETED
 
@@ -35,35 +34,24 @@ class NamedTests:
     """How long the tests may do nothing. Without limit while they are being measured."""
 
 
-@dataclass(frozen=True)
-class HeldTests:
-    folder: Path
-    split: Split
-    plan: TestPlan
-
-    def write(self) -> None:
-        write_file(self.folder, "test.sh", (GRADER / "test.sh").read_bytes(), executable=True)
-        for path, content in verifier_files(self.split.language).items():
-            write_file(self.folder, path, content)
+def grading_files(split: Split, plan: TestPlan, tests: NamedTests) -> dict[str, bytes]:
+    """The files of a task's tests/ folder."""
+    language, head = split.language, split.change.head
+    spec = {
+        "format": 2,
+        "verifier": f"{language.package}.verifier",
+        **vars(plan),
+        "roles": language.paths.rules,
+        "open_build_files": split.opened,
+        "held": {path: head.entries[path].mode if path in head else DELETED for path in split.held},
+        "inline": list(split.inline),
+        **vars(tests),
+    }
+    return {
+        "test.sh": (GRADER / "test.sh").read_bytes(),
+        "spec.json": json.dumps(spec, indent=1).encode() + b"\n",
+        **verifier_files(language),
         # A link is stored as its target's name, and becomes one only in the verifier.
-        for path, content in self.split.change.head.read_all(self.split.held).items():
-            write_file(self.folder, f"held/{path}", content)
-        for path, (_, tests) in self.split.inline.items():
-            write_file(self.folder, f"inline/{path}", tests)
-
-    def name(self, tests: NamedTests) -> None:
-        paths, head = self.split.language.paths, self.split.change.head
-        spec = {
-            "format": 2,
-            "verifier": f"{self.split.language.package}.verifier",
-            **vars(self.plan),
-            "roles": paths.rules,
-            "open_build_files": self.split.opened,
-            "held": {
-                path: head.entries[path].mode if path in head else DELETED
-                for path in self.split.held
-            },
-            "inline": list(self.split.inline),
-            **vars(tests),
-        }
-        write_file(self.folder, "spec.json", json.dumps(spec, indent=1).encode() + b"\n")
+        **{f"held/{path}": content for path, content in head.read_all(split.held).items()},
+        **{f"inline/{path}": tests for path, (_, tests) in split.inline.items()},
+    }

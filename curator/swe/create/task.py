@@ -1,20 +1,21 @@
-"""Writing one task's folder from a pull request that has been split."""
+"""Making one task, as a value, from a pull request that has been split."""
 
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-import tomlkit
-
 from curator.config import DockerConfig, RepositoryConfig
-from curator.harbor.settings import read_settings
+from curator.harbor.folder import TaskContent, write_files
+from curator.harbor.settings import TaskSettings
 from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
+from curator.swe.change.patch import parse
 from curator.swe.create.change import Patches, Split
-from curator.swe.create.image import BUILD_SECONDS, Builder, version_tag, write_file
+from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, version_tag
 from curator.swe.create.measure import Run, measure, run_grader
 from curator.swe.create.options import Options
-from curator.swe.create.spec import HeldTests, NamedTests
+from curator.swe.create.spec import NamedTests, grading_files
 from curator.swe.instruction import Words, add_instruction
 from curator.swe.languages import Environment
 from curator.swe.scoring import describe_task
@@ -30,60 +31,58 @@ git apply --whitespace=nowarn /solution/fix.patch
 """
 
 
-def write_task(
-    folder: Path,
+def make_task(
+    scratch: Path,
     split: Split,
     patches: Patches,
     options: Options,
     docker: DockerConfig,
     overrides: RepositoryConfig,
-) -> None:
+) -> TaskContent:
+    """`scratch` is for what the engine has to be given as a folder."""
     language, change = split.language, split.change
     plan = language.test_plan(change)
-    tests = HeldTests(
-        folder / "tests", split, replace(plan, command=overrides.test or plan.command)
-    )
-    builder = Builder(
-        scratch=folder.parent,
-        base_image={str(name): image for name, image in docker.base_images.items()}.get(
-            language.name
-        ),
-        network=docker.build_network,
-        ignored=language.paths.ignored,
-        version=version_tag(change.base),
+    plan = replace(plan, command=overrides.test or plan.command)
+    base_image = docker.base_images.get(language.name)
+    builder = ImageBuilder(
+        scratch, base_image, docker.build_network, language.paths.ignored, version_tag(change.base)
     )
     if overrides.install is None:
         environment = language.environment(change, builder)
     else:
         environment = replace(language.toolchain(change, builder), install=overrides.install)
+    context = builder.context(environment, change.base) | {"bug.patch": patches.bug}
+    solution = {"fix.patch": patches.fix, "solve.sh": SOLVE.encode()}
+    settings = _settings(split, environment)
 
-    write_file(folder, "solution/fix.patch", patches.fix)
-    write_file(folder, "solution/solve.sh", SOLVE.encode(), executable=True)
-    builder.build(environment, change.base, folder / "environment", patches.bug)
-    tests.write()
-    _write_settings(folder, split, environment, metadata={})
-    trials = DockerTrials(HarborTask(folder, read_settings(folder / "task.toml")), builder.network)
+    with TemporaryDirectory(dir=scratch) as name:
+        folder = Path(name)
+        write_files(folder / "environment", context)
+        task = HarborTask(folder, TaskSettings.model_validate(settings))
+        trials = DockerTrials(task, docker.build_network)
 
-    def run(named: NamedTests, fixed: bool) -> Run:
-        tests.name(named)
-        return run_grader(trials, patches.fix if fixed else b"")
+        def run(named: NamedTests, fixed: bool) -> Run:
+            write_files(folder / "tests", grading_files(split, plan, named))
+            return run_grader(trials, patches.fix if fixed else b"")
 
-    tests.name(measure(run, options.repeats))
-    _write_instruction(folder, split, environment, options)
-    metadata = describe_task(folder, language=language.name) | _provenance(split, patches)
-    _write_settings(folder, split, environment, metadata)
+        tests = grading_files(split, plan, measure(run, options.repeats))
+        write_files(folder / "solution", solution)
+        add_instruction(folder, _words(split), backend=options.backend)
+        instruction = (folder / "instruction.md").read_text()
+    instruction += "".join(f"\n{note}\n" for note in environment.notes)
+
+    top = change.base.read_all(path for path in change.base.paths if "/" not in path)
+    changed_tests = change.head.read_all(change.tests)
+    metadata = describe_task(language, instruction, list(parse(patches.fix)), changed_tests, top)
+    metadata |= _provenance(split, patches) | builder.base_record(environment)
+    return TaskContent(instruction, settings | {"metadata": metadata}, context, solution, tests)
 
 
-def _write_instruction(
-    folder: Path, split: Split, environment: Environment, options: Options
-) -> None:
+def _words(split: Split) -> Words:
     pull = split.change.pull
-    words = Words(
+    return Words(
         title=pull.title, body=pull.body, issues=pull.issues, commit_messages=pull.commit_messages
     )
-    add_instruction(folder, words, backend=options.backend)
-    notes = "".join(f"\n{note}\n" for note in environment.notes).encode()
-    write_file(folder, "instruction.md", (folder / "instruction.md").read_bytes() + notes)
 
 
 def _provenance(split: Split, patches: Patches) -> dict[str, Any]:
@@ -99,16 +98,13 @@ def _provenance(split: Split, patches: Patches) -> dict[str, Any]:
     }
 
 
-def _write_settings(
-    folder: Path, split: Split, environment: Environment, metadata: dict[str, Any]
-) -> None:
+def _settings(split: Split, environment: Environment) -> dict[str, Any]:
     collect = f"/bin/bash {PRIVATE}/collect.sh"
     if split.language.paths.despite_gitignore:
         collect += " --despite-gitignore"
-    settings = {
-        "schema_version": "1.4",
+    return {
         "artifacts": [str(WORK)],
-        "metadata": metadata,
+        "metadata": {},
         "agent": {"user": USER, "timeout_sec": AGENT_SECONDS},
         "verifier": {
             "environment_mode": "separate",
@@ -122,4 +118,3 @@ def _write_settings(
             "memory_mb": environment.memory_mb,
         },
     }
-    write_file(folder, "task.toml", tomlkit.dumps(settings).encode())

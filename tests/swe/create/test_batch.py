@@ -8,9 +8,9 @@ import sys
 import time
 
 import pytest
-import tomlkit
 import yaml
 
+from curator.harbor.folder import TaskContent
 from curator.harbor.sandbox import BuildFailed, build_image, engine
 from curator.pool.digest import digest_path
 from curator.swe.create import batch
@@ -36,17 +36,17 @@ def attempts(monkeypatch):
     class Attempts(list):
         errors = None
 
-    def write_task(folder, split, patches, *_):
+    def make_task(scratch, split, patches, *_):
         number = split.change.pull.number
         found.append(number)
         metadata = {"patch_id": patches.patch_id, "merged_commit": split.change.pull.head}
-        (folder / "task.toml").write_text(tomlkit.dumps({"metadata": metadata}))
         if number in found.errors:
             raise found.errors[number]
+        return TaskContent("", {"metadata": metadata}, {}, {}, {})
 
     found = Attempts()
     found.errors = {}
-    monkeypatch.setattr(batch, "write_task", write_task)
+    monkeypatch.setattr(batch, "make_task", make_task)
     monkeypatch.setattr(batch, "engine", lambda: None)
     return found
 
@@ -192,7 +192,7 @@ def test_an_interrupted_run_leaves_no_task_and_the_next_one_shares_layers(tmp_pa
     (tmp_path / "config.yaml").write_text(yaml.safe_dump(settings()))
     command = [*CURATOR, "--repo", "repo", "--output", "out", "--pr", "1"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.DEVNULL) as running:
-        while running.poll() is None and not any(tmp_path.glob("out/.create/**/fix.patch")):
+        while running.poll() is None and not any(tmp_path.glob("out/.create/**/tree.tar.gz")):
             time.sleep(0.01)
         running.send_signal(signal.SIGINT)
     assert running.returncode != 0

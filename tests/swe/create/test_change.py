@@ -1,16 +1,17 @@
 """The unfixed tree, the fix and the held tests add up to the merged tree."""
 
 import hashlib
+import io
 import json
 import os
 import tarfile
 
 import pytest
 
-from curator.swe.create.archive import write_archive
+from curator.harbor.folder import write_files
+from curator.swe.create.archive import archive_of
 from curator.swe.create.change import check_portable, make_patches, split_change
-from curator.swe.create.image import write_file
-from curator.swe.create.spec import HeldTests, NamedTests
+from curator.swe.create.spec import NamedTests, grading_files
 from curator.swe.languages import TestPlan, languages
 from curator.swe.sources.git import Tree, git
 from curator.swe.sources.pull_request import Dropped
@@ -34,8 +35,7 @@ def files_of(folder):
 
 
 def unpacked(tree, folder):
-    write_archive(tree, folder.with_suffix(".tar.gz"))
-    with tarfile.open(folder.with_suffix(".tar.gz")) as archive:
+    with tarfile.open(fileobj=io.BytesIO(archive_of(tree))) as archive:
         archive.extraction_filter = getattr(tarfile, "data_filter", None)
         archive.extractall(folder)
     return folder
@@ -52,22 +52,22 @@ def unpacked(tree, folder):
                 "src/calc/build/b.py": "2",
                 "tests/data/case.json": "{}",
             },
-            id="row_28_whole_path_parts",
+            id="whole_path_parts",
         ),
         pytest.param(
             {"tests/test_old.py": "old"},
             {"test/a.py": "1", "tests/a.py": "2", "tests/test.sh": "3", "tests/test_old.py": None},
-            id="row_29_colliding_and_deleted_tests",
+            id="colliding_and_deleted_tests",
         ),
         pytest.param(
             {"src/calc/logo.png": PNG},
             {"src/calc/logo.png": PNG[::-1], "tests/new.png": PNG},
-            id="row_30_binary",
+            id="binary",
         ),
         pytest.param(
             {"src/calc/dos.py": b"a\r\nb\r\n", "src/calc/latin.py": b"caf\xe9\n"},
             {"src/calc/dos.py": b"a\r\nc \r\n", "src/calc/latin.py": b"th\xe9"},
-            id="row_31_crlf_and_latin_1",
+            id="crlf_and_latin_1",
         ),
         pytest.param(
             {"src/calc/old.py": "moved\n" * 9, "run.sh": "true\n"},
@@ -78,7 +78,7 @@ def unpacked(tree, folder):
                 "tests/tool": Executable("true\n"),
                 "tests/link": Link("../run.sh"),
             },
-            id="row_32_rename_mode_and_odd_name",
+            id="rename_mode_and_odd_name",
         ),
         pytest.param(
             {".gitattributes": "tests export-ignore\n*.png -diff\n"}, {}, id="export_ignore"
@@ -91,20 +91,16 @@ def test_the_parts_add_up(tmp_path, monkeypatch, before, after):
     repo.squash(1, "Change", CLAMP_FIX | after)
     split = split_change(repo.pull(1))
     patches = make_patches(split)
-    held = HeldTests(tmp_path / "tests", split, TestPlan("true"))
-    held.write()
-    held.name(NamedTests())
-    assert not any(path.is_symlink() for path in held.folder.rglob("*"))
+    held = tmp_path / "tests"
+    write_files(held, grading_files(split, TestPlan("true"), NamedTests()))
     assert b" b/test" not in patches.fix
 
     tree = unpacked(split.change.base, tmp_path / "tree")
     unfixed = files_of(tree)
     git(tree, "init", "--quiet")
     git(tree, "apply", "--whitespace=nowarn", stdin=patches.fix)
-    monkeypatch.setattr(grade, "TESTS", held.folder)
-    grade.restore_tests(
-        Job(tree, tree), json.loads((held.folder / "spec.json").read_text())["held"]
-    )
+    monkeypatch.setattr(grade, "TESTS", held)
+    grade.restore_tests(Job(tree, tree), json.loads((held / "spec.json").read_text())["held"])
     assert files_of(tree) == files_of(repo.folder)
     git(tree, "apply", "--whitespace=nowarn", stdin=patches.bug)
     assert files_of(tree) == unfixed
@@ -125,7 +121,7 @@ def test_the_parts_add_up(tmp_path, monkeypatch, before, after):
         ("x-1.dist-info/entry_points.txt", "ignored"),
     ],
 )
-def test_row_28_roles_go_by_whole_path_parts(path, role):
+def test_roles_go_by_whole_path_parts(path, role):
     assert languages()["python"].paths.role(path) == role
 
 
@@ -146,22 +142,22 @@ def with_submodule(tmp_path):
     return repo
 
 
-def test_row_33_a_submodule_comes_in_at_its_pin(with_submodule, tmp_path):
+def test_a_submodule_comes_in_at_its_pin(with_submodule, tmp_path):
     tree = unpacked(Tree(with_submodule.folder, "HEAD"), tmp_path / "tree")
     assert (tree / "tests/cases/case.txt").read_text() == "pinned"
     assert not (tree / "tests/cases/.git").exists()
 
 
-def test_row_33_a_moved_submodule_is_refused_by_name(with_submodule):
+def test_a_moved_submodule_is_refused_by_name(with_submodule):
     with_submodule.squash(2, "Move", {"src/calc/a.py": "1", "tests/test_a.py": "1"})
     with pytest.raises(Dropped, match="moves a submodule: tests/cases"):
         check_portable(split_change(with_submodule.pull(2)))
 
 
-def test_row_33_large_files_come_in_and_changed_ones_are_refused(tmp_path):
+def test_large_files_come_in_and_changed_ones_are_refused(tmp_path):
     name = hashlib.sha256(b"data").hexdigest()
     repo = Repo(tmp_path / "repo", CALC | {"tests/big.bin": POINTER.format(name)})
-    write_file(repo.folder, f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}", b"data")
+    write_files(repo.folder, {f".git/lfs/objects/{name[:2]}/{name[2:4]}/{name}": b"data"})
     tree = unpacked(Tree(repo.folder, "HEAD"), tmp_path / "tree")
     assert (tree / "tests/big.bin").read_bytes() == b"data"
     repo.squash(1, "Clamp", CLAMP_FIX | {"tests/big.bin": POINTER.format("0" * 64)})
@@ -171,9 +167,7 @@ def test_row_33_large_files_come_in_and_changed_ones_are_refused(tmp_path):
 
 def test_the_same_commit_gives_the_same_archive(tmp_path):
     tree = Tree(Repo(tmp_path / "repo", CALC).folder, "HEAD")
-    write_archive(tree, tmp_path / "one.tar.gz")
-    write_archive(tree, tmp_path / "two.tar.gz")
-    assert (tmp_path / "one.tar.gz").read_bytes() == (tmp_path / "two.tar.gz").read_bytes()
+    assert archive_of(tree) == archive_of(tree)
 
 
 @pytest.mark.parametrize("folder", ["..", ".git", "link"])
@@ -184,10 +178,4 @@ def test_a_tree_cannot_write_outside_its_folder(tmp_path, folder):
     listing = f"120000 blob {blob}\tlink\n040000 tree {inner}\t{folder}\n"
     tree = Tree(repo.folder, repo.git("mktree", stdin=listing.encode()))
     with pytest.raises(Dropped, match="outside the tree"):
-        write_archive(tree, tmp_path / "tree.tar.gz")
-
-
-@pytest.mark.parametrize("path", ["../out", "a/../../out", "/out"])
-def test_a_path_cannot_write_outside_the_task(tmp_path, path):
-    with pytest.raises(Dropped, match="outside"):
-        write_file(tmp_path / "task", path, b"")
+        archive_of(tree)

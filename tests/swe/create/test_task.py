@@ -8,6 +8,7 @@ import pytest
 
 from curator.contract import CouldNotRun
 from curator.harbor.outcome import NOP, ORACLE, Agent
+from curator.harbor.sandbox import engine
 from tests.swe.create.repos import (
     CALC,
     CLAMP_BODY,
@@ -82,11 +83,11 @@ def act(task, script):
     return trial
 
 
-def test_row_34_the_fix_applies_though_the_install_changed_a_file(task):
+def test_the_fix_applies_though_the_install_changed_a_file(task):
     assert [trials(task).run(agent).reward for agent in (NOP, ORACLE)] == [0, 1]
 
 
-def test_rows_36_37_and_38_what_the_task_records(task):
+def test_what_the_task_records(task):
     spec = json.loads((task / "tests/spec.json").read_text())
     assert spec["fail_to_pass"] == ["tests/test_clamp.py::test_clamp_lowers_a_high_value"]
     assert "tests/test_version.py::test_version_comes_from_the_tag" in spec["pass_to_pass"]
@@ -98,6 +99,9 @@ def test_rows_36_37_and_38_what_the_task_records(task):
     settings = tomllib.loads((task / "task.toml").read_text())
     assert settings["environment"]["network_mode"] == "no-network"
     assert settings["metadata"]["repository"] == "acme/calc"
+    base = engine().inspect_image(settings["metadata"]["base_image"])
+    digest = settings["metadata"]["base_image_digest"]
+    assert digest in [base["Id"], *(each.partition("@")[2] for each in base["RepoDigests"])]
 
 
 def test_an_honest_solution_may_add_delete_and_rename_files(task):
@@ -125,7 +129,7 @@ END
     assert trial.reward == 1, trial.log
 
 
-def test_row_11_breaking_a_neighbour_earns_nothing(task):
+def test_breaking_a_neighbour_earns_nothing(task):
     trial = act(task, SOLVED + "sed -i 's| / len| * len|' src/calc/__init__.py")
     assert trial.reward == 0
     assert "tests/test_mean.py::test_mean_of_two_values: failed" in trial.log
@@ -163,7 +167,7 @@ END"""
     assert trial.reward == 0
 
 
-def test_row_22_a_damaged_report_earns_nothing(task):
+def test_a_damaged_report_earns_nothing(task):
     script = (
         """echo 'open("/tmp/reports/pytest-0.json", "w").write("[[")' >> src/calc/__init__.py"""
     )

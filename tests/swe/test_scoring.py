@@ -1,10 +1,10 @@
 import pytest
 import tomlkit
-from unidiff import PatchSet
 
+from curator.swe.change.patch import parse
+from curator.swe.languages import languages
 from curator.swe.licences import licence_of
 from curator.swe.scoring import describe_task, difficulty
-from tests.swe.instruction.folders import CALC, task, written
 
 MIT = "Permission is hereby granted, free of charge, to any person\nobtaining a copy of this"
 BSD = "Redistribution and use in source and binary forms, with or without modification"
@@ -20,14 +20,14 @@ def hunk(start, lines):
 def test_the_formula_gives_the_worked_example():
     first = hunk(1, ["def f():", "  if a:", "  for b in c:", *["x"] * 7]) + hunk(50, ["x"] * 10)
     patch = f"--- a/src/a.py\n+++ b/src/a.py\n{first}--- a/b.py\n+++ b/b.py\n{hunk(1, ['x'] * 10)}"
-    scores = difficulty(list(PatchSet(patch)), [80], 900)
+    scores = difficulty(list(parse(patch.encode())), [80], 900)
     assert list(scores.values()) == [5.6, "medium", 3.61, 3.54, 3.13, 3.8, 1.0]
 
 
 def test_scores_run_from_1_to_9_point_2():
     assert list(difficulty([], [], 0).values())[:2] == [1.0, "easy"]
     huge = "".join(f"--- a/{n}/a\n+++ b/{n}/a\n{hunk(1, ['x'] * 50)}" for n in range(9))
-    assert list(difficulty(list(PatchSet(huge)), [999], 99999).values())[:2] == [9.2, "hard"]
+    assert list(difficulty(list(parse(huge.encode())), [999], 99999).values())[:2] == [9.2, "hard"]
 
 
 @pytest.mark.parametrize(
@@ -38,9 +38,11 @@ def test_scores_run_from_1_to_9_point_2():
         ("Make the slider behave", "bugfix", "unknown-defect"),
     ],
 )
-def test_a_task_is_described_in_plain_toml(tmp_path, title, category, kind):
-    written(task(tmp_path, CALC | {"LICENSE.txt": MIT}), title)
-    described = tomlkit.loads(tomlkit.dumps(describe_task(tmp_path, "python")))
+def test_a_task_is_described_in_plain_toml(title, category, kind):
+    patch = list(parse(f"--- a/calc.py\n+++ b/calc.py\n{hunk(1, ['x'])}".encode()))
+    tests, tree = {"test_calc.py": b"x\n"}, {"LICENSE.txt": MIT.encode()}
+    described = describe_task(languages()["python"], f"# {title}\n", patch, tests, tree)
+    described = tomlkit.loads(tomlkit.dumps(described))
     assert described["tags"] == ["python", "library", "calc", kind]
     assert (described["category"], described["license"]) == (category, "MIT")
     assert described["difficulty"] == described["scoring"]["difficulty_label"] == "easy"
