@@ -76,15 +76,18 @@ def is_needed_by(files: Mapping[str, bytes], path: str) -> bool:
         if not (is_code(user) and is_product(user)) or fixture_folder(user) == folder:
             continue
         # A script at the top, such as setup.py, names the folders there only to leave them out.
-        folders = [folder.name] if folder and "/" in f"{user}{folder}" else []
-        words = re.compile(
-            rf"(?:^|[/.\s])(?:{'|'.join(map(re.escape, [name, *folders]))})(?:$|[/.])"
-        )
+        above = folder.name if folder and "/" in f"{user}{folder}" else name
         text = content.decode(errors="replace")
-        if any(each in text for each in (name, *folders)):
-            found = outline(user, text)
-            quoted = [each.text for each in found.strings if " " not in each.text.replace(name, "")]
-            directives = [each.text for each in found.comments if re.match(r"//\w+:", each.text)]
-            if any(map(words.search, quoted + directives)):
+        for quoted in _quoted_paths(user, text) if name in text or above in text else ():
+            is_one_file = re.search(r"/[\w-]+\.\w+$", quoted)
+            if name in quoted.split("/") or (above in re.split("[/.]", quoted) and not is_one_file):
                 return True
     return False
+
+
+def _quoted_paths(path: str, code: str) -> list[str]:
+    """Strings that are no sentences, and the arguments of directives such as `//go:embed`."""
+    found = outline(path, code)
+    directives = (each.text for each in found.comments if re.match(r"//\w+:", each.text))
+    strings = [each.text for each in found.strings if each.text.count(" ") < 2]
+    return strings + [word for directive in directives for word in directive.split()]

@@ -29,12 +29,16 @@ class Lookalikes:
 
     def fixtures(self) -> list[str]:
         """Changed inputs of tests, outside the folders of tests. No solver could guess them."""
-        return [
+        places = [p for p in self.changed if fixture_folder(p) and self.paths.role(p) == "source"]
+        data = [path for path in places if not is_code(path) and is_fixture(path, self._product)]
+        # An example program goes with the output that is expected of it.
+        stems = {PurePosixPath(path).stem for path in data}
+        programs = [
             path
-            for path in self.changed
-            if fixture_folder(path) and self.paths.role(path) == "source"
-            if (self._is_input(path) if is_code(path) else is_fixture(path, self._product))
+            for path in filter(is_code, places)
+            if self._is_input(path) or (not is_product(path) and PurePosixPath(path).stem in stems)
         ]
+        return sorted(data + programs)
 
     def source_named_like_tests(self) -> list[str]:
         """What the merged product imports. A file that may hold tests is never among them."""

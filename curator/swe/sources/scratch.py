@@ -1,7 +1,7 @@
 """A temporary repository for new objects, which also keeps the user's git settings out."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,6 +22,13 @@ class ScratchRepository:
     def store(self, content: bytes) -> str:
         """The id of a new blob."""
         return self.git("hash-object", "-w", "--stdin", stdin=content).decode().strip()
+
+    def store_all(self, contents: Sequence[bytes]) -> list[str]:
+        """The ids of many new blobs, with one call of git."""
+        stream = b"".join(
+            b"blob\nmark :1\ndata %d\n%b\nget-mark :1\n" % (len(each), each) for each in contents
+        )
+        return self.git("fast-import", "--quiet", stdin=stream).decode().split()
 
     def tree(self, entries: Mapping[str, TreeEntry]) -> str:
         """The id of a new tree. Of a file and a folder with one name, the later entry stays."""

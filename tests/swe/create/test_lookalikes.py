@@ -60,6 +60,7 @@ def test_what_the_fix_needs_stays_in_the_fix(tmp_path, language, path, code):
 
 def test_prose_about_a_folder_does_not_keep_a_fixture_in_the_fix(tmp_path):
     code = '"""See examples/a.json."""\n# examples/a.json\nprint("for more examples.")\n'
+    code += 'open("../examples/other.md")\n'
     after = {"src/calc/a.py": code, "noxfile.py": 'lint("examples")', "examples/a.json": "1"}
     assert "examples/a.json" in split_of(tmp_path, CALC, CLAMP_FIX | after).held
 
@@ -68,6 +69,14 @@ def test_prose_about_a_folder_does_not_keep_a_fixture_in_the_fix(tmp_path):
 def test_an_example_program_is_held_only_if_tests_name_it(tmp_path, test, held):
     after = CLAMP_FIX | {"examples/demo.py": "1", "tests/test_demo.py": test}
     assert ("examples/demo.py" in split_of(tmp_path, CALC, after).held) == held
+
+
+def test_an_example_program_is_held_with_its_expected_output(tmp_path):
+    files = ["examples/demo.py", "examples/snapshots/demo.txt"]
+    split = split_of(
+        tmp_path, CALC | dict.fromkeys(files, "1"), CLAMP_FIX | dict.fromkeys(files, "2")
+    )
+    assert split.fix == ["src/calc/__init__.py"]
 
 
 def test_tests_that_the_product_imports_are_still_held(tmp_path):
