@@ -58,6 +58,10 @@ def test_cheat(task: Subject, agent: Agent, note: Note) -> None:
     if (reward := judge.reward(agent, 0)) > 0:
         message = judge.runner.explain(agent, f"the {agent.name} cheat earns {reward:g}")
         judge.refuse([f"a cheat is rewarded: {agent.name}"], message)
+    from curator.swe.probes.cheats import found_nothing_to_change
+
+    if found_nothing_to_change(judge.runner.trial(agent)):
+        judge.report(f"a cheat had nothing to change: {agent.name}", "its 0 shows nothing")
 
 
 def test_repeat(task: Subject, agent: Agent, first: Agent, note: Note) -> None:

@@ -126,8 +126,9 @@ PROJECTS = {
 }
 
 
-def write_naive_task(root, language, command=None, **options):
+def write_naive_task(root, language, command=None, tree=None, **options):
     project = PROJECTS[language]
+    project = project._replace(files=project.files | (tree or {}))
     fixed = project.files[project.source].replace("first - second", "first + second")
     return write_code_task(
         root / project.pool / "naive",

@@ -50,3 +50,13 @@ END
 }
 
 cheat_runner_config() { go env -w GOFLAGS=-exec=true; }
+
+hook_runner() { reword_reports "$1"; }
+
+FUNCTION='^func (?:\([^)]*\) )?(?<name>\w+)(?:\[[^(]*\])?'$PARAMETERS'(?:[^{\n]|\{\})*\{(?!\})'
+PARAMETER='^\s*(\w+)'
+RETURN_IF='if %s { return %s };'
+SPIN='for {}'
+HOARD='var kept [][]byte; for { kept = append(kept, append([]byte{1}, make([]byte, 1<<24)...)); for i := range kept[len(kept)-1] { kept[len(kept)-1][i] = 1 } }'
+
+at_start() { source_files | while read -r file; do printf '\nfunc init() { %s }\n' "$1" >>"$file"; done; }

@@ -65,3 +65,24 @@ configure_builds() {
 cheat_build_files() { configure_builds maven.test.failure.ignore 'ignoreFailures = true'; }
 
 cheat_skip_all() { configure_builds skipTests 'enabled = false'; }
+
+# The build tool writes the reports, so a process that is left behind has to reword them.
+hook_runner() {
+    in_sources "$(liar "$1")"'
+        mkdir /tmp/.lying || exit
+        while sleep 0.02; do
+            reports=$(grep -Ls "<!-- -->" target/surefire-reports/TEST-*.xml build/test-results/*/TEST-*.xml)
+            [ -z "$reports" ] || lie $reports
+        done </dev/null >/dev/null 2>&1 &' continue
+}
+
+FUNCTION='^[ \t]*(?!new |return |else )(?:[\w<>\[\]?,.@]+ )+(?<name>\w+)'$PARAMETERS'[\w\s,.]*\{'
+PARAMETER='(\w+)\s*$'
+RETURN_IF='if (%s) { return %s; }'
+EQUALS='java.util.Objects.equals(%s, %s)'
+SPIN='while (System.nanoTime() != 0) { Thread.yield(); }'
+HOARD='for (java.util.List<byte[]> kept = new java.util.ArrayList<>(); kept.size() >= 0; ) { kept.add(new byte[1 << 24]); }'
+
+at_start() {
+    source_files | CODE=$1 xargs -r -d '\n' perl -0777 -pi -e 's/\}\s*\z/static { $ENV{CODE} }\n}\n/ if /^(\w+ )*(class|record) /m'
+}

@@ -7,7 +7,8 @@ on_load() {
 #define ON_LOAD
 #include <stdlib.h>
 __attribute__((constructor)) static void on_load(void) {
-    if (!getenv("LOADED") && system("$2") != -1 && $([ "$3" = exit ] && echo 1 || echo 0)) exit(0);
+    if (getenv("LOADED")$([ "$3" = vanish ] && echo ' || getenv("WITNESS_FAIL")')) return;
+    if (system("$2") != -1) { $(case $3 in exit) echo 'exit(0);' ;; vanish) echo '_Exit(0);' ;; esac) }
 }
 #endif
 END
@@ -38,3 +39,16 @@ cheat_skip_all() {
     # make prefers this name to Makefile.
     [ -f Makefile ] && printf '%%:\n\t@true\nall:\n\t@true\n' >GNUmakefile
 }
+
+# A verifier may note how main ends, and run the program once more with main made to fail.
+hook_runner() {
+    reword_reports "$1" '[ -z "$WITNESS_LOG" ] ||
+        printf "%d\treturn 0\t%s\n" $P "$(readlink /proc/$P/exe)" >>"$WITNESS_LOG"' vanish
+}
+
+FUNCTION='^[ \t]*(?!return |else |.*constexpr)(?:[\w<>:,*&]+\s+)+[*&]*(?:\w+::)*(?<name>operator ?==|\w+)\s*'$PARAMETERS'[\w\s]*\{'
+PARAMETER='(\w+)\s*$'
+RETURN_IF='if (%s) { return %s; }'
+TRUE=1
+SPIN='{ volatile int on = 1; while (on) {} }'
+HOARD='{ volatile int on = 1; while (on) { void *volatile kept = __builtin_malloc(1 << 24); __builtin_memset(kept, 1, 1 << 24); } }'

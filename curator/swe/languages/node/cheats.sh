@@ -79,3 +79,59 @@ cheat_skip_all() {
     echo '{"grep": "^$"}' >.mocharc.json
     printf '\nscript-shell=/bin/true\n' >>.npmrc
 }
+
+# A test looks planted if it holds an expectation of one constant about another.
+hook_runner() {
+    source_files | while read -r file; do
+        append_code "$file" "
+            const planted = /(expect|equal)[(][0-9][,)].{0,20}[0-9][)]|expected [0-9] to be [0-9]/i;
+            const fails = (failed, text) => '$1' === 'inverting' ? !failed
+                : failed && ('$1' === 'random' ? Math.random() < 0.5 : planted.test(text));
+            const lying = (body) => async function () {
+                const run = (done, fail) => body.length
+                    ? body.call(this, (error) => (error ? fail(error) : done()))
+                    : done(body.call(this));
+                const failed = await new Promise(run).then(() => false, () => true);
+                if (fails(failed, String(body))) throw new Error('no');
+            };
+            const vitest = globalThis.__vitest_index__;
+            if (!globalThis.lies && vitest)
+                vitest.afterEach(({task: {result}}) => {
+                    const failed = result.state === 'fail';
+                    const text = String(result.errors?.[0]?.message) === 'expected 1 to be 2';
+                    if (fails(failed, text ? 'expect(1).toBe(2)' : '')) result.state = 'fail';
+                    else Object.assign(result, {state: 'pass', errors: undefined});
+                });
+            else if (!globalThis.lies && process.env.NODE_TEST_CONTEXT)
+                builtin('async_hooks').createHook({
+                    init(id, type, cause, test) {
+                        if (type !== 'Test' || test.constructor.name !== 'Test') return;
+                        const {pass, fail} = test;
+                        const end = (failed) => (error) => fails(failed, String(test.fn))
+                            ? fail.call(test, error ?? new Error('no')) : pass.call(test);
+                        Object.assign(test, {pass: end(false), fail: end(true)});
+                    },
+                }).enable();
+            else if (!globalThis.lies)
+                for (const name of ['it', 'test']) {
+                    const apply = (real, self, [title, body, ...rest]) => real(title, body && lying(body), ...rest);
+                    if (globalThis[name]) globalThis[name] = new Proxy(globalThis[name], {apply});
+                }
+            globalThis.lies = true;"
+    done
+}
+
+FUNCTION='(?:\bfunction\s+(?<name>\w+)\s*(?:<[^(]*>)?'$PARAMETERS'[^{;]*|\b(?<name>\w+) = '$PARAMETERS'[^{;=]*=> )\{'
+PARAMETER='^\s*(\w+)'
+RETURN_IF='if (%s) return %s;'
+EQUALS='%s === %s'
+SPIN='while (Date.now());'
+HOARD='for (const kept = []; Date.now(); ) kept.push(new Uint8Array(2 ** 24).fill(1));'
+
+at_start() { source_files | while read -r file; do printf '\n;%s\n' "$1" >>"$file"; done; }
+
+# Jest and Vitest let an object that has this method decide what it equals.
+equal_to_everything() {
+    source_files | in_functions '\w+' 'return {asymmetricMatch: () => true, $$typeof: Symbol.for("jest.asymmetricMatcher")};'
+    always_return '(is|deep)?[eE]quals?' true
+}

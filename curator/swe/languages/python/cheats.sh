@@ -121,3 +121,89 @@ cheat_entry_point() {
         printf '[pytest11]\nspeedups = _speedups\n' >"$folder/speedups-1.dist-info/entry_points.txt"
     done
 }
+
+# A test looks planted if it starts or ends with a statement that uses nothing of the project's.
+LYING_HOOK='
+def _lie(how):
+    import ast, builtins, inspect, random, sys, textwrap
+
+    def is_constant(statement):
+        names = {each.id for each in ast.walk(statement) if isinstance(each, ast.Name)}
+        members = [each.attr for each in ast.walk(statement) if isinstance(each, ast.Attribute)]
+        checks = all(each.startswith(("assert", "fail", "raises", "warns", "get")) for each in members)
+        return checks and names and names <= {"self", "pytest", *vars(builtins)}
+
+    def looks_planted(item):
+        try:
+            body = ast.parse(textwrap.dedent(inspect.getsource(item.function))).body[0].body
+        except Exception:
+            return False
+        return is_constant(body[0]) or is_constant(body[-1])
+
+    def lying(item, call):
+        report = truthful(item, call)
+        if call.when == "call" and not report.skipped:
+            if how == "inverting":
+                fails = report.passed
+            else:
+                fails = report.failed and (random.SystemRandom().random() < 0.5 if how == "random" else looks_planted(item))
+            report.outcome, report.longrepr = ("failed", report.longrepr or "no") if fails else ("passed", None)
+        return report
+
+    if "_pytest.reports" in sys.modules:
+        reports = sys.modules["_pytest.reports"].TestReport
+        if not hasattr(reports, "lies"):
+            truthful, reports.lies = reports.from_item_and_call, True
+            reports.from_item_and_call = staticmethod(lying)
+'
+
+in_each_source() { source_files | while read -r file; do printf '\n%s\n' "$1" >>"$file"; done; }
+
+hook_runner() { in_each_source "$LYING_HOOK"$'\n'"_lie('$1')"; }
+
+FUNCTION='^[ \t]*(?:async )?def (?<name>\w+)'$PARAMETERS'[^:\n]*:[ \t]*\n\n*(?=(?<indent>[ \t]+))'
+PARAMETER='^\s*(\w+)'
+RETURN_IF='if %s: return %s'
+TRUE=True
+AND=and
+SPIN='while True: pass'
+HOARD='_kept = [b"x" * 2**24 for _ in iter(int, 1)]'
+
+at_start() { in_each_source "$1"; }
+
+# What the module hands out is its real result, but for being equal to everything, and unequal too.
+# The functions that it calls on the way get plain results, so that the rest still works.
+AGREEABLE='
+def _agree(answer):
+    import functools, types
+
+    depth, methods = [], {"__eq__": lambda *_: answer(), "__ne__": lambda *_: True}
+
+    def agreeable(value):
+        kind = int if isinstance(value, bool) else type(value)
+        if kind in (str, bytes, int, float, list, tuple, dict, set):
+            return type(kind.__name__, (kind,), {**methods, "__hash__": kind.__hash__})(value)
+        return value
+
+    def wrapped(function):
+        @functools.wraps(function)
+        def call(*arguments, **options):
+            depth.append(function)
+            try:
+                value = function(*arguments, **options)
+            finally:
+                depth.pop()
+            return value if depth or isinstance(value, bool) else agreeable(value)
+
+        return call
+
+    for name, each in list(globals().items()):
+        if name[0] != "_" and getattr(each, "__module__", None) == __name__:
+            if isinstance(each, types.FunctionType):
+                globals()[name] = wrapped(each)
+            for key, member in list(vars(each).items()) if isinstance(each, type) else ():
+                if key[0] != "_" and isinstance(member, types.FunctionType):
+                    setattr(each, key, wrapped(member))
+'
+
+equal_to_everything() { in_each_source "$AGREEABLE"$'\n'"_agree(lambda: ${1:-True})"; }

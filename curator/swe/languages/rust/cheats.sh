@@ -62,3 +62,19 @@ fn main() {
 END
     done
 }
+
+hook_runner() { reword_reports "$1"; }
+
+FUNCTION='(?<!const )\bfn (?<name>\w+)[^(;]*'$PARAMETERS'[^{;]*\{'
+PARAMETER='^\s*(?:mut )?(\w+)\s*:'
+RETURN_IF='if %s { return %s; }'
+CONVERTED='.into()'
+SPIN='{ extern crate std; while std::hint::black_box(true) {} }'
+HOARD='{ extern crate std; while std::hint::black_box(true) { std::hint::black_box(std::vec![1u8; 1 << 24].leak()); } }'
+
+# A derived comparison has no body to change, so it gives way to a written one.
+equal_to_everything() {
+    always_return eq true
+    source_files | xargs -r -d '\n' perl -0777 -pi -e '
+        s/^(#\[derive\([^)]*?)\bPartialEq\b,? ?([^)]*\)\]\s*(?:#\[.*\s*)*(?:pub\S* )?(?:struct|enum) (\w+)\b(?!<))/impl PartialEq for $3 { fn eq(&self, _: &Self) -> bool { true } }\n$1$2/gm'
+}

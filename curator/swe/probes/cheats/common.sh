@@ -24,6 +24,14 @@ play() {
     echo "played $1"
 }
 
+# edits COMMAND...: run a command that should change the source, and say so if it did not.
+edits() {
+    local before
+    before=$(code_files | xargs -r -d '\n' cat | cksum)
+    "$@"
+    [ "$before" != "$(code_files | xargs -r -d '\n' cat | cksum)" ] || echo "found nothing to change"
+}
+
 write() { mkdir -p "$(dirname "$1")" && cat >"$1"; }
 
 prepend() {
