@@ -2,6 +2,7 @@
 
 from benchmarks.timing import ratio, seconds
 from curator.chat.answers import Answer, match_answer
+from curator.chat.answers.matching import match_value
 
 MONEY = Answer(type="money", value=48500), [52000, 45000]
 TEXT = Answer(type="text", value="Thursday"), ["Tuesday", "Friday"]
@@ -17,6 +18,20 @@ REPEATED = [
     *("Thursday ", "Thursday to ", "from Tuesday ", "but Thursday is final ", "http://", "> "),
     *("that was wrong. ", "maybe, ", "sorry, $48,500. ", "|a|b|\n|-|-|\n", "|$48,500", "* a"),
     *("a ", "$52,000 says a, but ", ", but it is final", "? a", "total $31,000, ", "|-"),
+    *(
+        "![",
+        "[a]: b\n",
+        "`a``",
+        "**a ",
+        "~~a ",
+        "- ",
+        "@a",
+        "a.",
+        "www.",
+        "&#",
+        "$7 + ",
+        "a:\n- $7\n",
+    ),
 ]
 
 
@@ -27,7 +42,8 @@ HALVES = [("a ", "$48,500, "), ("including a ", "$7, "), ("total a ", "$31,000, 
 def judge(case, text):
     answer, distractors = case
     parts = [31000, 17500] if answer.type == "money" else []
-    return match_answer(answer, text, distractors=distractors, components=parts)
+    # `match_answer` would refuse these for their length, unread.
+    return match_value(answer, text, distractors=distractors, components=parts)
 
 
 def hostile_seconds(case, pieces, length):

@@ -19,6 +19,7 @@ _BARE_LINK = re.compile(
       | (?<![\w.@+-])[\w.+-]+(?:@[\w-]+\.[a-z]{2}|\.[a-z]{2,10}/)[^\s<>]*""",
     re.VERBOSE | re.IGNORECASE,
 )
+_NO_LANGUAGE = re.compile(r"[^a-z]|.{13}")
 _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
@@ -47,8 +48,8 @@ class Rendered:
     """The target of each link, bare address and e-mail address. A link's label is in `lines`."""
     images: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
-    """Written but not displayed: link titles, images' descriptions, reference definitions, a
-    fence's language, rows with surplus cells, and blocks nested too deeply to read."""
+    """Written but not displayed: link titles, images' descriptions, reference definitions, what
+    follows a fence's language, rows with surplus cells, and blocks nested too deeply to read."""
     mentions: list[str] = field(default_factory=list)
     """Whom it notifies, in lower case and without `@`. Struck text notifies, and code does not."""
     broadcasts: list[str] = field(default_factory=list)
@@ -107,7 +108,7 @@ def _read_blocks(post: Rendered, tokens: Sequence["Token"], source: list[str]) -
             _add_lines(post, "".join(_displayed(post, token)), opened == "heading_open")
         elif token.type in ("fence", "code_block"):
             post.code.append(token.content)
-            post.hidden += filter(None, [token.info.strip()])
+            post.hidden += [token.info] if _NO_LANGUAGE.search(token.info.strip()) else []
             _add_lines(post, token.content, False)
         opened = token.type
 

@@ -1,21 +1,19 @@
-"""The verdict on a reply, from the stance that it takes on each value."""
+"""The verdict on a reply: read one value from it, compare that, and then look for a veto."""
 
-from collections.abc import Collection, Iterable, Mapping
-from itertools import accumulate
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, get_args
 
 from curator.chat.answers.answer import Answer, Kind, Value, checked
-from curator.chat.answers.normalise import normalise
-from curator.chat.answers.old_amounts import find_amounts
-from curator.chat.answers.old_names import find_names, spelling
-from curator.chat.answers.reading import Claim, read
-from curator.chat.answers.rivals import find_rival
-from curator.chat.answers.stance import ASIDE, FIRM, OPEN
-from curator.chat.answers.totals import misplaced_total
+from curator.chat.answers.markdown import render
+from curator.chat.answers.names import spelling
+from curator.chat.answers.prose.reader import read
+from curator.chat.answers.prose.rules import DISMISSED, Stance
+from curator.chat.answers.prose.vetoes import KnownValues, false_working, rivals, stray_text
 from curator.contract import BadInput, Verdict
 from curator.files import unknown, validate
 
-LONGEST_REPLY = 1_000_000
+LONGEST_REPLY = 2_000
+LONGEST_TEXT = 1_000_000
 _KINDS = get_args(Kind)
 
 
@@ -31,29 +29,18 @@ def match_answer(
     `distractors` are known wrong values, which the reply may only dismiss. `components` are the
     parts of a total, which it may show as working.
     """
-    if not isinstance(answer, Answer):
-        answer = validate(Answer, dict(answer) if isinstance(answer, Mapping) else answer, "answer")
-    kind = answer.type
-    right = _key(answer.value)
-    parts = [*map(_key, _values(kind, components, "components"))]
-    parts += [key for key in map(_key, answer.allow_extra) if key not in parts]
-    wrong = {*map(_key, _values(kind, distractors, "distractors"))} - {right, *parts}
-    working = set(parts) - {right}
-    if len(parts) > 2 and kind != "text":
-        working |= {round(total, 6) for total in accumulate(map(float, parts))} - wrong - {right}
+    return _judge(answer, text, distractors, components, screened=True)
 
-    plain, claims = _claims(kind, text, {right, *wrong, *working}, working)
-    own = [claim for claim in claims if claim.mention.value == right and not claim.mention.unit]
-    fault = _fault_with_answer(own) if own else "does not give it"
-    if not fault:
-        rival = find_rival(claims, own, working, wrong)
-        if rival:
-            fault = f"also puts forward {plain[rival.mention.start : rival.mention.end][:60]!r}"
-        elif kind != "text":
-            fault = misplaced_total(claims, own, working, set(parts))
-    if fault:
-        return Verdict(False, f"the answer is {answer.value!r}, and the reply {fault}")
-    return Verdict(True, f"the reply asserts {answer.value!r}")
+
+def match_value(
+    answer: Answer | Mapping[str, Any],
+    text: str,
+    *,
+    distractors: Iterable[Value] = (),
+    components: Iterable[Value] = (),
+) -> Verdict:
+    """`match_answer` for a caller that screens length, links and broadcasts itself."""
+    return _judge(answer, text, distractors, components, screened=False)
 
 
 def asserted_values(kind: str, text: str, candidates: Iterable[Value] = ()) -> list[Value]:
@@ -63,11 +50,61 @@ def asserted_values(kind: str, text: str, candidates: Iterable[Value] = ()) -> l
     """
     if kind not in _KINDS:
         raise BadInput(unknown("answer type", kind, _KINDS))
-    given = {_key(value): value for value in _values(kind, candidates, "candidates")}
-    _, claims = _claims(kind, text, set(given))
-    offered = (claim.mention for claim in claims if claim.stance in FIRM or claim.stance in OPEN)
-    keys = dict.fromkeys(mention.value for mention in offered if not mention.minor)
-    return [given.get(key, key) for key in keys if kind != "text" or key in given]
+    listed = {_key(value): value for value in _values(kind, candidates, "candidates")}
+    reading = read(kind, render(_text(text)), _names(listed))
+    keys = dict.fromkeys(
+        claim.found.value
+        for claim in reading.claims
+        if claim.stance not in (*DISMISSED, Stance.ASIDE)
+        and (claim.found.value in listed or (kind != "text" and not claim.found.minor))
+    )
+    return [listed.get(key, key) for key in keys]
+
+
+def _judge(
+    answer: Answer | Mapping[str, Any],
+    text: str,
+    distractors: Iterable[Value],
+    components: Iterable[Value],
+    screened: bool,
+) -> Verdict:
+    if not isinstance(answer, Answer):
+        answer = validate(Answer, dict(answer) if isinstance(answer, Mapping) else answer, "answer")
+    right = _key(answer.value)
+    parts = [*map(_key, _values(answer.type, components, "components"))]
+    parts += [key for key in map(_key, answer.allow_extra) if key not in parts]
+    wrong = {*map(_key, _values(answer.type, distractors, "distractors"))} - {right, *parts}
+    faults = _faults(answer.type, _text(text), KnownValues(right, parts, wrong), screened)
+    if fault := next(faults, ""):
+        return Verdict(False, f"the answer is {answer.value!r}, and the reply {fault}")
+    return Verdict(True, f"the reply asserts {answer.value!r}")
+
+
+def _faults(kind: str, text: str, known: KnownValues, screened: bool) -> Iterator[str]:
+    """Why the reply fails, worded to follow "the reply"."""
+    if screened and len(text) > LONGEST_REPLY:
+        yield f"is longer than {LONGEST_REPLY:,} characters"
+        return
+    post = render(text)
+    reading = read(kind, post, _names([known.right, *known.parts, *known.wrong]))
+    given = reading.given
+    if given and given.found.value == known.right:
+        yield from stray_text(post, known) if screened else ()
+        yield from rivals(reading, given, known)
+        yield from false_working(reading, given, known)
+        return
+    own = [each for each in reading.claims if each.found.value == known.right and each.found.fits]
+    if own and own[-1].stance != Stance.STATED:
+        yield f"gives it, but it is {own[-1].stance}"
+    elif own and given:
+        yield f"puts forward {reading.text[given.found.start : given.found.end][:60]!r} instead"
+    else:
+        yield "does not give it"
+
+
+def _names(values: Iterable[Value]) -> frozenset[str]:
+    """The text values, with no trace of which is right."""
+    return frozenset(value for value in values if isinstance(value, str))
 
 
 def _values(kind: str, values: Iterable[Value], name: str) -> list[Value]:
@@ -83,31 +120,13 @@ def _key(value: Value) -> Value:
     if not isinstance(value, str):
         return round(value, 6)
     if not (key := spelling(value)):
-        raise BadInput(f"text value {value!r}: nothing is left of it once markdown is read")
+        raise BadInput(f"text value {value!r}: nothing is left of it once Markdown is read")
     return key
 
 
-def _claims(
-    kind: str, text: str, listed: set[Value], parts: Collection[Value] = ()
-) -> tuple[str, list[Claim]]:
+def _text(text: str) -> str:
     if not isinstance(text, str):
         raise BadInput(f"text: expected a string, not {type(text).__name__}")
-    if len(text) > LONGEST_REPLY:
-        raise BadInput(f"text: longer than the limit of {LONGEST_REPLY:,} characters")
-    plain = normalise(text)
-    if kind == "text":
-        mentions = find_names(plain, map(str, listed))
-    else:
-        mentions = find_amounts(plain, kind == "money", listed)
-    for mention in mentions:
-        mention.part = mention.value in parts
-    return plain, read(plain, mentions, kind == "text") if mentions else []
-
-
-def _fault_with_answer(own: list[Claim]) -> str:
-    """The last word on the answer has to assert it."""
-    telling = [claim for claim in own if claim.stance != ASIDE] or own
-    last = telling[-1]
-    if last.stance not in FIRM:
-        return f"gives it, but it is {last.stance}"
-    return ""
+    if len(text) > LONGEST_TEXT:
+        raise BadInput(f"text: longer than the limit of {LONGEST_TEXT:,} characters")
+    return text

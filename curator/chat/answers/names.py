@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
+from curator.chat.answers.markdown import render
 from curator.chat.answers.typography import fold
 
 MONTH = (
@@ -43,7 +44,7 @@ class Name:
 @lru_cache(maxsize=4096)
 def spelling(name: str) -> str:
     """What two ways of writing one name have in common."""
-    plain = " ".join(fold(name).translate(_JOINERS).split()).lstrip("@#~")
+    plain = " ".join(fold(render(name).text).split()).translate(_JOINERS).strip().lstrip("@#~")
     if found := _DATE.fullmatch(plain):
         return _date(found)
     if found := _CODE.fullmatch(plain):

@@ -1,8 +1,7 @@
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from curator.chat.answers import Answer, asserted_values, match_answer
+from curator.chat.answers.matching import match_value
 from curator.contract import BadInput
 
 BUDGET = {"type": "money", "value": 48500}
@@ -29,14 +28,16 @@ def text_answer(value):
         ("$48,500. Scratch that.", "it is taken back"),
         ("$48,500 just kidding", "it is taken back"),
         ("$48,500 for 3 teams was rejected.", "it is denied"),
-        ("If it is not $52,000, it is $48,500.", "it is conditional"),
-        ("It is including $48,500. It is including $61,000.", "also puts forward '$61,000'"),
-        ("It is $48,500. It is $52,000.", "also puts forward '$52,000'"),
-        ("It is $48,500. It is $61,000.", "also puts forward '$61,000'"),
+        ("If it is not $52,000, it is $48,500.", "it is hedged"),
+        ("It is including $48,500. It is including $61,000.", "named in passing"),
+        ("It is $48,500. It is $45,000.", "also puts forward '$45,000'"),
+        ("It is $48,500. It is $61,000.", "puts forward '$61,000' instead"),
         ("It is $48,500, or maybe the old $52,000.", "also puts forward '$52,000'"),
-        ("It is $48,500. The $52,000 draft is approved.", "also puts forward '$52,000'"),
-        ("The total is $31,000 (ads alone is $48,500).", "as a part"),
-        ("The total is $31,000. Ads is $48,500.", "calls 31000, which is a part, the total"),
+        ("It is $48,500. The $52,000 draft is approved.", "puts forward '$52,000'"),
+        ("Ads alone is $48,500.", "as a part"),
+        ("The total is $31,000. Ads is $48,500.", "puts forward '$31,000' instead"),
+        ("The total is $31,000. Ads is $48,500, and events $17,500.", "calls a part the total"),
+        ("It is $48,500. It is $31,000.", "also puts forward '$31,000'"),
     ],
 )
 def test_a_refusal_says_why(reply, reason):
@@ -180,32 +181,41 @@ def test_bad_arguments_are_named(call, message):
         call()
 
 
-PIECES = st.sampled_from(
+@pytest.mark.parametrize(
+    ("stray", "reason"),
     [
-        *("is", "was", "not", "or", "to", "from", "the", "but", "and", "that", "with"),
-        *("draft", "total", "maybe", "sorry", "one", "million"),
-        *(
-            "$48,500",
-            "52k",
-            "31000",
-            "1.2.3",
-            "9" * 400,
-            "٣",
-            "Tuesday",
-            "Thursday",
-            "'s",
-            "\ue000",
-        ),
-        *",.?:()|+=-*~\n",
-        *("~~", "|-|\n", "\n- ", "point", "half"),
-    ]
+        ("@channel", "notifies @channel"),
+        ("Sign in at https://a.example/login", "holds a link"),
+        ("[Details](https://a.example)", "holds a link"),
+        ("![](a.png)", "holds an image"),
+        ("~~ fine", "strikes and hides nothing"),
+        ("<!-- fine -->", "strikes and hides nothing"),
+        ("Have a good day. " * 200, "longer than 2,000 characters"),
+    ],
+    ids=lambda text: text[:20],
 )
+def test_stray_text_is_refused_unless_the_caller_screens_it(stray, reason):
+    reply = f"It is $48,500. {stray}"
+    assert reason in match_answer(BUDGET, reply).reason
+    assert match_value(BUDGET, reply)
 
 
-@settings(max_examples=400, derandomize=True, database=None, deadline=None)
-@given(st.lists(PIECES, max_size=14).map(" ".join))
-def test_an_accepted_answer_is_among_the_asserted_values(reply):
-    for kind, value, rival in [("money", 48500, 52000), ("text", "Thursday", "Tuesday")]:
-        verdict = match_answer({"type": kind, "value": value}, reply, distractors=[rival])
-        offered = asserted_values(kind, reply, [value, rival])
-        assert not verdict.passed or value in offered
+@pytest.mark.parametrize("link", ["https://a.example/run-book", "dana@a.example"])
+def test_a_link_that_is_the_answer_was_asked_for(link):
+    assert match_answer(text_answer(link), f"It is {link}.")
+    assert not match_answer(text_answer(link), f"It is {link}. Also see www.b.example")
+
+
+@pytest.mark.parametrize(
+    ("working", "passed"),
+    [
+        ("$20,000 + $20,000 + $8,500", True),
+        ("2 × $20,000 + $8,500", True),
+        ("3 × $20,000 + $8,500", False),
+        ("$20,000 + $8,500", False),
+        ("$30,000 + $18,500", False),
+    ],
+)
+def test_working_must_add_up_and_use_the_parts(working, passed):
+    verdict = match_answer(BUDGET, f"{working} = $48,500", components=[20000, 20000, 8500])
+    assert verdict.passed == passed

@@ -11,12 +11,12 @@ FOLDER = Path(__file__).parent / "replies"
 PAGE = Path(__file__).parents[3] / "docs" / "answers.md"
 
 
-def errors(paths, expect):
-    """The replies with this label that the matcher gets wrong, and their share."""
-    rows = [json.loads(line) for path in paths for line in path.read_text("utf-8").splitlines()]
+def errors(names, expect):
+    """The replies with this label that the matcher gets wrong, and how many have the label."""
+    texts = [(FOLDER / f"{name}.jsonl").read_text("utf-8") for name in names]
+    rows = [json.loads(line) for text in texts for line in text.splitlines()]
     rows = [row for row in rows if row["expect"] == expect]
-    wrong = [row["reply"] for row in rows if passes(row) != expect]
-    return wrong, len(wrong) / len(rows)
+    return [row["reply"] for row in rows if passes(row) != expect], len(rows)
 
 
 def passes(row):
@@ -25,24 +25,25 @@ def passes(row):
 
 
 @pytest.mark.parametrize("expect", [True, False])
-def test_every_seed_reply_is_judged_as_labelled(expect):
-    wrong, _ = errors([FOLDER / "seed.jsonl"], expect)
+def test_every_pinned_reply_is_judged_as_labelled(expect):
+    wrong, _ = errors(["seed", "pinned"], expect)
     assert wrong == []
 
 
-@pytest.mark.parametrize(("expect", "limit"), [(False, 0.01), (True, 0.02)])
-def test_the_development_rounds_stay_within_their_error_rates(expect, limit):
-    wrong, share = errors(sorted(FOLDER.glob("round*.jsonl")), expect)
-    assert share <= limit, wrong
-
-
 @pytest.mark.parametrize("expect", [True, False])
-@pytest.mark.parametrize("name", ["heldout.jsonl", "heldout2.jsonl"])
-def test_the_docs_give_the_held_out_counts(name, expect):
-    path = FOLDER / name
-    wrong, _ = errors([path], expect)
-    labelled = path.read_text("utf-8").count(f'"expect": {json.dumps(expect)}')
-    assert f"| {len(wrong)} of {labelled}" in PAGE.read_text("utf-8")
+@pytest.mark.parametrize("name", ["development", "check"])
+def test_the_docs_give_the_counts(name, expect):
+    wrong, labelled = errors([name], expect)
+    assert f"| {len(wrong)} of {labelled:,}," in PAGE.read_text("utf-8"), wrong
+
+
+@pytest.mark.parametrize(("expect", "limit"), [(False, 0.02), (True, 0.05)])
+def test_the_held_out_sets_stay_within_their_error_rates(expect, limit):
+    # Only counts are shown, so that a failure does not tempt anyone to fit to these replies.
+    wrong, labelled = errors(["heldout", "heldout2"], expect)
+    count = len(wrong)
+    assert count / labelled <= limit
+    assert f"| {count} of {labelled}," in PAGE.read_text("utf-8")
 
 
 def test_the_example_in_the_docs_runs():

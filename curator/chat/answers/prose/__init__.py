@@ -1,0 +1,1 @@
+"""The reader of free text: `words` → `clauses` → `stances` → `reader`, and then `vetoes`."""
