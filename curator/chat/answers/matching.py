@@ -6,6 +6,7 @@ from typing import Any, get_args
 from curator.chat.answers.answer import Answer, Kind, Value, checked
 from curator.chat.answers.markdown import render
 from curator.chat.answers.names import spelling
+from curator.chat.answers.prose.clauses import FoundValue
 from curator.chat.answers.prose.reader import read
 from curator.chat.answers.prose.rules import DISMISSED, Stance
 from curator.chat.answers.prose.vetoes import KnownValues, false_working, rivals, stray_text
@@ -14,6 +15,7 @@ from curator.files import unknown, validate
 
 LONGEST_REPLY = 2_000
 LONGEST_TEXT = 1_000_000
+_SEARCHED = ("channels", "threads", "posts", "messages")
 _KINDS = get_args(Kind)
 
 
@@ -56,7 +58,7 @@ def asserted_values(kind: str, text: str, candidates: Iterable[Value] = ()) -> l
         claim.found.value
         for claim in reading.claims
         if claim.stance not in (*DISMISSED, Stance.ASIDE)
-        and (claim.found.value in listed or (kind != "text" and not claim.found.minor))
+        and (claim.found.value in listed or _is_a_figure(kind, claim.found))
     )
     return [listed.get(key, key) for key in keys]
 
@@ -100,6 +102,12 @@ def _faults(kind: str, text: str, known: KnownValues, screened: bool) -> Iterato
         yield f"puts forward {reading.text[given.found.start : given.found.end][:60]!r} instead"
     else:
         yield "does not give it"
+
+
+def _is_a_figure(kind: str, found: FoundValue) -> bool:
+    """`400 testers` is a number given, and `I read 3 channels` only tells of the search."""
+    is_count = kind == "number" and found.noun not in ("", *_SEARCHED)
+    return kind != "text" and (is_count or not found.minor)
 
 
 def _names(values: Iterable[Value]) -> frozenset[str]:

@@ -89,6 +89,7 @@ def test_only_a_change_that_was_made_asserts_its_end(change, values, made):
         ("Zoë", "Zoe", "ZOË owns it.", True),
         ("Draft Room", "Maple Room", "We are in the Draft Room.", True),
         ("New York", "York", "It is in New York.", True),
+        ("What's New", "Roadmap", "It goes in What's New.", True),
         ("C++", "C", "We chose C++.", True),
     ],
 )
@@ -149,6 +150,15 @@ def test_a_distractor_that_is_the_answer_or_a_part_is_ignored_and_parts_may_repe
 )
 def test_asserted_amounts(reply, values):
     assert asserted_values("money", reply) == values
+
+
+def test_a_count_is_asserted_unless_it_counts_what_was_searched():
+    assert asserted_values("number", "I read 3 channels. We have room for 400 testers.") == [400]
+
+
+@pytest.mark.parametrize("value", [1, 46])
+def test_a_number_and_a_full_stop_is_no_list(value):
+    assert match_answer({"type": "number", "value": value}, f"{value}. That is all.")
 
 
 def test_asserted_text_values_come_back_as_they_were_given():

@@ -86,6 +86,7 @@ def plain_text(post: Rendered) -> str:
     """The folded text, with `•` before each list item and row, and headings before cells."""
     lines: list[str] = []
     headings: list[str] = []
+    numbered = [line for line in post.lines if line.marker[:-1]]
     for line in post.lines:
         if line.cells and line.is_heading:
             headings = [_telling_part(cell) for cell in line.cells]
@@ -95,11 +96,15 @@ def plain_text(post: Rendered) -> str:
             lines.append("• " + " | ".join(f"{a} {b}" for a, b in cells if b.strip("-–— ")))
         elif line.marker == "+" and line.text[:1] in "$0123456789":
             lines.append(f"+ {line.text}")
-        elif line.marker[:-1] not in ("", "1") and not (lines and lines[-1].startswith("•")):
+        elif line.marker[:-1] and len(numbered) == 1:
             lines.append(f"{line.marker} {line.text}")  # "46. That is all" is no list.
         else:
             lines.append("• " * bool(line.marker) + line.text + ":" * line.is_heading)
-    text = "\n".join(lines)
+    return plain_words("\n".join(lines))
+
+
+def plain_words(text: str) -> str:
+    """Folded, with contractions, emoji and signs written out."""
     text = fold(text if text.isascii() else text.translate(_SYMBOLS))
     for trigger, pattern, replacement in _REWRITES:
         if trigger in text:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Set
 from dataclasses import dataclass
+from functools import lru_cache
 
 from curator.chat.answers.amounts import Amount, find_amounts
 from curator.chat.answers.markdown import Rendered
-from curator.chat.answers.names import Name, find_names
-from curator.chat.answers.prose.clauses import FoundValue, plain_text, split
+from curator.chat.answers.names import Name, find_names, spelling
+from curator.chat.answers.prose.clauses import FoundValue, plain_text, plain_words, split
 from curator.chat.answers.prose.rules import CALLED_TOTAL, CALLED_TRUE, Stance
 from curator.chat.answers.prose.stances import Claim, claims_in
 from curator.chat.answers.prose.words import tag_at
@@ -31,7 +32,8 @@ def read(kind: str, post: Rendered, names: Set[str] = frozenset()) -> Reading:
     """Read amounts with no candidates at all, and text values among the spellings in `names`."""
     text = plain_text(post)
     if kind == "text":
-        values = [_with_article(text, name) for name in find_names(text, names)]
+        written = {_as_written(name): name for name in sorted(names)}
+        values = [_with_article(text, name, written) for name in find_names(text, written)]
     else:
         values = [_described(kind, text, amount) for amount in find_amounts(text)]
     claims = claims_in(split(text, values)) if values else []
@@ -72,10 +74,16 @@ def _weight(claim: Claim, shown: float) -> tuple[float, ...]:
     )
 
 
-def _with_article(text: str, name: Name) -> FoundValue:
+@lru_cache(maxsize=4096)
+def _as_written(name: str) -> str:
+    return spelling(plain_words(name)) if "'" in name or "." in name else name
+
+
+def _with_article(text: str, name: Name, written: dict[str, str]) -> FoundValue:
     """`The Maple Room` is a plain name, whereas `the $5` points to an amount known already."""
     article = _ARTICLE.search(text, max(name.start - 4, 0), name.start)
-    return FoundValue(article.start() if article else name.start, name.end, name.value)
+    start = article.start() if article else name.start
+    return FoundValue(start, name.end, written.get(name.value, name.value))
 
 
 def _described(kind: str, text: str, amount: Amount) -> FoundValue:

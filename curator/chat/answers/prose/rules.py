@@ -71,7 +71,7 @@ HEDGED      It is $5 or $6               @ (word )?OR \S
 HEDGED      It is $6 or $5               (?:[#N]( word)?|STOP|DASH) OR (?!REDO)…@
 DENIED      $6 rather than $5            : INSTEAD…@
 DENIED      We chose $6 over $5          (?:#…|TRUE )OVER (THE )?@
-ASIDE       Below the $5 we had          (?:BOUND|than) THE (\w+ )?@(?!…TRUE)
+ASIDE       Below the old $5             (?:BOUND|than) THE (\w+ )?@(?!…TRUE)
 ASIDE       That is $5 more              @ (DELTA|BOUND THE)
 BOUND       More than $5                 (?:BOUND|OVER|UNTIL) (AT )?@|: BECAUSE @$
 BOUND       Up to $5                     : (?!.*(CHANGE|FROM)).* up TO @
