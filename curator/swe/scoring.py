@@ -8,7 +8,7 @@ from typing import Any
 
 from curator.swe.change.patch import FilePatch
 from curator.swe.change.paths import is_code, is_prose
-from curator.swe.instruction.writer import problem_of
+from curator.swe.instruction import problem_of
 from curator.swe.languages import Language
 from curator.swe.licences import licence_of
 

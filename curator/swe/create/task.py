@@ -16,7 +16,8 @@ from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, version_tag
 from curator.swe.create.measure import Run, measure, run_grader
 from curator.swe.create.options import Options
 from curator.swe.create.spec import NamedTests, grading_files
-from curator.swe.instruction import Words, add_instruction
+from curator.swe.create.statement import Statement
+from curator.swe.instruction import TargetTest
 from curator.swe.languages import Environment
 from curator.swe.scoring import describe_task
 from curator.swe.verifier.grade import PRIVATE, TREE, USER, WORK
@@ -65,24 +66,18 @@ def make_task(
             write_files(folder / "tests", grading_files(split, plan, named))
             return run_grader(trials, patches.fix if fixed else b"")
 
-        tests = grading_files(split, plan, measure(run, options.repeats))
-        write_files(folder / "solution", solution)
-        add_instruction(folder, _words(split), backend=options.backend)
-        instruction = (folder / "instruction.md").read_text()
-    instruction += "".join(f"\n{note}\n" for note in environment.notes)
+        named = measure(run, options.repeats)
+    statement = Statement(split)
+    named = replace(named, fail_to_pass=statement.fair(named.fail_to_pass))
+    tests = grading_files(split, plan, named)
+    targets = [TargetTest(test) for test in named.fail_to_pass]
+    instruction = statement.text(targets, environment.notes, options.backend)
 
     top = change.base.read_all(path for path in change.base.paths if "/" not in path)
     changed_tests = change.head.read_all(change.tests)
     metadata = describe_task(language, instruction, list(parse(patches.fix)), changed_tests, top)
     metadata |= _provenance(split, patches) | builder.base_record(environment)
     return TaskContent(instruction, settings | {"metadata": metadata}, context, solution, tests)
-
-
-def _words(split: Split) -> Words:
-    pull = split.change.pull
-    return Words(
-        title=pull.title, body=pull.body, issues=pull.issues, commit_messages=pull.commit_messages
-    )
 
 
 def _provenance(split: Split, patches: Patches) -> dict[str, Any]:

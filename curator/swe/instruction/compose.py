@@ -1,133 +1,154 @@
-"""From people's words and a task's folder to its instruction.md.
+"""Joins the two sides, from people's words and a task's evidence to its instruction.
 
-The fix is consulted twice, and both times outside the writer: to find the declarations that the
-held tests need, and to strike the sentences that would give it away.
+What the checker learns from the fix reaches the writer in three forms alone: what the held tests
+need, which of the tests' own words must be shown, and a yes or no for each sentence.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
 
 from curator.llm import Backend
-from curator.swe.instruction import writer
-from curator.swe.instruction.brief import Brief, Words
-from curator.swe.instruction.evidence import read_evidence
-from curator.swe.instruction.faults import faults_of
-from curator.swe.instruction.leaks import Secrets
-from curator.swe.instruction.needs import find_needs
-from curator.swe.instruction.prose import clean
-from curator.swe.instruction.rewrite import restate
-from curator.swe.instruction.usage import described_cases
-from curator.swe.instruction.wording import content_words, tells_of_the_patch
-
-PROBLEM_LIMIT = 12_000
-ENOUGH_WORDS = 35
-"""Past this, commit messages add more noise than meaning."""
-BARE_WORDS = 20
-"""Below this, and for a new interface, what the tests say of themselves is added."""
-MOST_CASES = 12
-
-_LONGEST_TITLE = 150
-_NOT_PROSE = ("**", "```", "~~~")
-_COMMIT_TYPE = re.compile(
-    r"^(- )?(?:fix|feat|chore|refactor|perf|bug|bugfix)(?:\(([^()]*)\))?!?: *", re.IGNORECASE
+from curator.swe.instruction.checker.evidence import Evidence
+from curator.swe.instruction.checker.fairness import unfair_demands
+from curator.swe.instruction.checker.faults import Checker
+from curator.swe.instruction.wording import (
+    content_words,
+    describes_behaviour,
+    is_an_order,
+    is_shop_talk,
+    names_a_means,
+    names_a_method,
+    speaks_of_the_fix,
+    split_names,
 )
+from curator.swe.instruction.writer.brief import Brief, TargetTest, Words
+from curator.swe.instruction.writer.cases import UNNAMED, UNTITLED, CaseWriter
+from curator.swe.instruction.writer.draft import Draft
+from curator.swe.instruction.writer.layout import instruction, problem_of, statement
+from curator.swe.instruction.writer.prose import clean
+from curator.swe.instruction.writer.rewrite import restate
+
+ENOUGH_WORDS = 35
+"""A model has to keep a third of the authors' words, but no more than these."""
+FEWEST_SHARED_WORDS = 2
+"""With fewer of the notes' words, a model's text has left the subject."""
 
 
-def add_instruction(folder: Path, words: Words, backend: Backend | None = None) -> None:
-    """Write instruction.md, given the folder's archive, bug.patch and fix.patch."""
-    evidence = read_evidence(folder)
-    needs = find_needs(evidence)
-    secrets = Secrets(evidence, needs)
-    draft = _Draft(secrets)
-    draft.add_title(words.title, *(issue.partition("\n")[0] for issue in words.issues))
-    for issue in words.issues:
-        draft.add(issue, may_hint=True)
-    draft.add(words.body)
-    for entry in evidence.changelog:
-        draft.add(entry, may_hint=True)
-    if draft.words < ENOUGH_WORDS:
-        for message in words.commit_messages:
-            draft.add(message, fewest_words=3)
-    is_bare = draft.words < (2 * ENOUGH_WORDS if needs.names else BARE_WORDS)
-    cases = draft.cases(described_cases(evidence.tests)) if is_bare else ()
-    brief = Brief(draft.title, tuple(draft.passages), cases, needs)
+def unfair_targets(evidence: Evidence, targets: Sequence[str]) -> list[str]:
+    """The tests among `targets` that no instruction could state fairly. Do not require them."""
+    checker = Checker(evidence, targets)
+    unfair = unfair_demands(checker.held, checker.needs, _telling_words(evidence))
+    left_out = {target for demand in unfair for target in demand.targets}
+    stated = {each for demand in checker.held.demands for each in demand.targets} - left_out
+    # The other targets only fail to load, and would pay for work that does not do the task.
+    return [target for target in targets if target in left_out or (left_out and not stated)]
+
+
+def write_instruction(
+    evidence: Evidence,
+    words: Words,
+    targets: Sequence[TargetTest],
+    rules: Sequence[str] = (),
+    backend: Backend | None = None,
+    open_build_files: Sequence[str] = (),
+) -> str:
+    """`rules` are further sentences on the environment. `targets` should hold no unfair one."""
+    checker = Checker(evidence, [target.id for target in targets])
+    sieve = _Sieve(checker)
+    draft = _draft(words, evidence.changelog, sieve)
+    telling = _telling_words(evidence)
+    writer = CaseWriter(checker.held, targets, checker.needs, telling)
+    cases = tuple(writer.cases(sieve.tells, sieve.may_hint))
+    if len(cases) == 1 and cases[0].title not in (UNNAMED, UNTITLED):
+        draft.offer_title(cases[0].title, sieve.tells)
+    brief = Brief(
+        draft.title,
+        tuple(draft.passages),
+        cases,
+        checker.needs,
+        tuple(rules),
+        tuple(open_build_files),
+    )
     # A model could only pad a text that is too thin, and so get it past the check.
-    if backend and not faults_of(writer.instruction(brief), needs, secrets, []):
-        brief = _restated(brief, backend, secrets) or brief
-    (folder / "instruction.md").write_bytes(writer.instruction(brief).encode(errors="replace"))
+    if backend and not checker.faults(instruction(brief)):
+        restated = _restated(brief, backend, sieve)
+        brief = brief if checker.faults(instruction(restated)) else restated
+    return instruction(brief).encode(errors="replace").decode()
 
 
-def _restated(brief: Brief, backend: Backend, secrets: Secrets) -> Brief | None:
-    """A model's text is cleaned and checked like anyone's, and has to stay on the subject."""
-    title, body = restate(brief, backend)
-    draft = _Draft(secrets)
-    draft.add_title(title, brief.title)
-    draft.add(body)
-    result = replace(brief, title=draft.title, passages=tuple(draft.passages))
-    before = content_words(" ".join([brief.title, *brief.passages]))
-    kept = before & content_words(" ".join(result.passages))
-    is_faithful = len(kept) >= min(len(before) / 3, ENOUGH_WORDS)
-    is_sound = not faults_of(writer.instruction(result), brief.needs, secrets, [])
-    return result if is_faithful and is_sound else None
+class _Sieve:
+    """Says which sentences to strike. The nearer an author stood to the fix, the more go."""
+
+    def __init__(self, checker: Checker) -> None:
+        self._secrets, self._remedy = checker.secrets, checker.remedy
+        tests = [each.test for each in checker.held.demands if each.test]
+        self._tested = {word for test in tests for word in test.words}
+
+    def tells(self, text: str) -> bool:
+        """For an issue's author, a test's name and a model, who speak of behaviour."""
+        is_proposal = speaks_of_the_fix(text)
+        return is_proposal or self._remedy.is_told_by(text) or any(self._secrets.found_in(text))
+
+    def hints(self, text: str) -> bool:
+        """For a title, whose loss costs the most."""
+        is_inside = self._remedy.is_hinted_by(text) or self._secrets.names_internals(text)
+        return is_inside or names_a_means(text) or self.tells(text)
+
+    def may_hint(self, text: str) -> bool:
+        """For the fix's author, who explains the patch to its reviewers."""
+        if text.startswith(("```", "~~~")):
+            return self.tells(text)
+        is_of_the_patch = names_a_method(text) or is_shop_talk(text)
+        return is_of_the_patch or self._remedy.is_described_by(text) or self.hints(text)
+
+    def is_on_behaviour(self, sentence: str) -> bool:
+        """Commit subjects and orders list the steps of the work, and are left out."""
+        quoted = re.findall(r"`(\w+)", sentence)
+        is_telling = describes_behaviour(sentence) or not self._tested.isdisjoint(quoted)
+        is_whole = sentence.endswith((".", ":", "!", "?")) or not sentence.isascii()
+        return (is_telling or is_whole) and not is_an_order(sentence)
 
 
-class _Draft:
-    """Gathers cleaned prose, leaving out what has been said already."""
-
-    def __init__(self, secrets: Secrets) -> None:
-        self.title = ""
-        self.passages: list[str] = []
-        self._secrets = secrets
-        self._said: list[set[str]] = []
-        self._room = PROBLEM_LIMIT
-
-    @property
-    def words(self) -> int:
-        return len(set().union(*self._said))
-
-    def add_title(self, *choices: str) -> None:
-        for choice in choices:
-            for block in clean(choice, self._leaks)[:1]:
-                title = _without_commit_type(block).removeprefix("- ").strip("*")
-                if not self.title and len(title) <= _LONGEST_TITLE and self._is_news(title, 1):
-                    self.title = title
-
-    def add(self, text: str, *, may_hint: bool = False, fewest_words: int = 1) -> None:
-        """Issues and changelogs speak for users, so only an outright leak is struck there."""
-        text = _without_commit_type(text)
-        for block in clean(text, self._leaks if may_hint else self._hints):
-            block = _without_commit_type(block)
-            if len(block) <= self._room and self._is_news(block, fewest_words):
-                self.passages.append(block)
-                self._room -= len(block)
-
-    def cases(self, remarks: Iterable[str]) -> tuple[str, ...]:
-        cases: list[str] = []
-        for remark in remarks:
-            case = " ".join(clean(remark, self._hints)).removeprefix("- ")
-            if len(cases) < MOST_CASES and "\n" not in case and self._is_news(case, 3):
-                cases.append(case)
-        return tuple(cases)
-
-    def _is_news(self, block: str, fewest_words: int) -> bool:
-        meaning = content_words(block)
-        if block.startswith(_NOT_PROSE):
-            is_new = block not in self.passages
-        else:
-            is_new = len(meaning) >= fewest_words and not any(meaning <= old for old in self._said)
-        if is_new:
-            self._said.append(meaning)
-        return is_new
-
-    def _leaks(self, text: str) -> bool:
-        return any(self._secrets.found_in(text))
-
-    def _hints(self, text: str) -> bool:
-        return self._leaks(text) or self._secrets.names_internals(text) or tells_of_the_patch(text)
+def _draft(words: Words, changelog: Sequence[str], sieve: _Sieve) -> Draft:
+    draft = Draft()
+    draft.offer_title(words.title, sieve.hints)
+    for issue in words.issues:
+        draft.offer_title(issue.partition("\n")[0], sieve.tells)
+        draft.add(issue, sieve.tells)
+    draft.add_opening(words.body, sieve.may_hint, sieve.is_on_behaviour)
+    for entry in changelog:
+        draft.add(entry, sieve.may_hint)
+    for message in words.commit_messages:
+        if not draft.passages:
+            draft.add_opening(message, sieve.may_hint, sieve.is_on_behaviour)
+    return draft
 
 
-def _without_commit_type(text: str) -> str:
-    """`fix(parser): text` becomes `parser: text`."""
-    return _COMMIT_TYPE.sub(lambda m: (m[1] or "") + (f"{m[2]}: " if m[2] else ""), text)
+def _telling_words(evidence: Evidence) -> frozenset[str]:
+    """The words of the tests that the fix has too, so that a solver may need each of them."""
+    fixed = (file.new.code_lines[row] for file in evidence.fix for row in file.written_rows)
+    tested = (file.after for file in evidence.tests)
+    words = (frozenset(re.findall(r"\w+", " ".join(texts))) for texts in (fixed, tested))
+    return frozenset.intersection(*words)
+
+
+def _restated(brief: Brief, backend: Backend, sieve: _Sieve) -> Brief:
+    """A model's text is cleaned like anyone's. The authors' words stay if it leaves the subject."""
+    answer = restate(brief, backend)
+    draft = Draft()
+    draft.offer_title(answer.title, sieve.tells)
+    draft.offer_title(brief.title, sieve.tells)
+    draft.add(answer.body, sieve.tells)
+    said = content_words(split_names(" ".join(draft.passages)))
+    prose = content_words(split_names(" ".join([brief.title, *brief.passages])))
+    notes = content_words(split_names(problem_of(statement(brief))))
+    keeps_prose = len(prose & said) >= min(len(prose) / 3, ENOUGH_WORDS)
+    if not keeps_prose or len(notes & said) < FEWEST_SHARED_WORDS:
+        return brief
+    rules = {number: " ".join(clean(rule, sieve.tells)) for number, rule in answer.rules.items()}
+    cases = tuple(
+        replace(case, remark=rules.get(number) or case.remark)
+        for number, case in enumerate(brief.cases, 1)
+    )
+    return replace(brief, title=draft.title, passages=tuple(draft.passages), cases=cases)

@@ -1,6 +1,7 @@
 """References that lead a solver to the pull request, its issue or its commits."""
 
 import re
+from collections.abc import Sequence
 
 _URL = (
     r"(?:https?://|\bgithub\.com/)[^\s<>()\[\]]{0,200}?"
@@ -27,7 +28,7 @@ _ANYWHERE = re.compile(REFERENCE, re.IGNORECASE)
 _CODE = re.compile(r"^(```|~~~).*?^\1|`[^`\n]+`", re.M | re.S)
 
 
-def pointers_in(text: str, commits: list[str]) -> list[str]:
+def pointers_in(text: str, commits: Sequence[str]) -> list[str]:
     """`commits` are the task's own commit ids, which are pointers wherever they stand."""
     found = IN_CODE.findall(text) + _ANYWHERE.findall(_CODE.sub(" ", text))
     for word in re.findall(r"\b[0-9a-f]{7,40}\b", text):

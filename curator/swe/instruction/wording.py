@@ -1,4 +1,4 @@
-"""Which words of a text carry meaning, and which sentences tell of the patch."""
+"""Which words of a text carry meaning, and what kind of thing a sentence says."""
 
 import re
 
@@ -14,15 +14,88 @@ they this those to too up update updated us use was we were what when where whic
 work works would wrong you your"""
 _EMPTY_WORDS = frozenset(re.findall(r"\w+", _EMPTY))
 
-_PATCH_TALK = re.compile(
-    r"\b(?:(?:if|else|elif|except|catch)(?:-\w+)? (?:clause|branch|chain|block)|early return"
-    r"|(?:the|a|new|an existing) (?:\w+ )?(?:guard|helper)|refactor\w*|mypy|stubtest|clippy"
-    r"|(?:regression|unit|new|existing|added|dedicated) tests?|test_\w+|(?-i:CI|Test[A-Z]\w+))\b"
-    r"|^(?:the |this |my )?(?:fix|solution) (?:is|was)|^(?-i:Fix|Solution):"
-    r"|^(?:guard|extract|inline|hoist|reformat|route|swap|swapped)\b"
-    r"|^(?:docs?|tests?|ci|style)(?:\([^()]*\))?: |\bchangelog\b",
+_SENTENCE_END = re.compile(
+    r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) +(?=[A-Z`_]|[a-z]+\b)(?!(?:and|or)\b)"
+)
+_PREFIX = r"^\W*(?:[\w./-]+(?:\([^()]*\))?!?: +)*"
+
+TOOL_TAG = re.compile(
+    r"</?(?:\w+:)?(?:tool_\w+|function_\w+|invoke|parameter|commit_\w+|system-reminder)\b[^<>\n]*>"
+    r"|\[(?:skip ci|ci skip|claude|codex|copilot|cursor|devin|gemini)\]",
     re.IGNORECASE,
 )
+DEBRIS_LINE = (
+    r"(?:co-authored|signed-off|reviewed|acked|tested|assisted)-by: .*|git-svn-id: .*"
+    r"|[^\w\n]{0,9}(?:generated with \[.*|cherry.picked from .*)|.*\[pre-commit\.ci\].*"
+    r"|(?:[-*] +)?merge (?:pull request|branch|remote-tracking|tag|commit) .*"
+)
+_HOUSEKEEPING = re.compile(
+    _PREFIX + r"(?:thanks?|cc|wip|oops|fixup|squash|lint|ruff|black|nit|typo"
+    r"|(?:also )?(?:add|updat|includ|extend|fix|cover|improv|mov|adjust|appl|run|ran|remov)\w* "
+    r"(?:[\w`'-]+ ){0,4}(?:tests?|test cases?|coverage|changelog|release notes?|readme|docs"
+    r"|docstrings?|typos?|formatt(?:ing|er)|lint\w*|mypy|ruff|pyright|ci|stubs?|prettier|black"
+    r"|gofmt|rustfmt|clippy|spotless)|(?:address|appl)\w* (?:\w+ ){0,3}"
+    r"(?:review|feedback|suggestions?|comments)|(?:new |regression |unit |all |existing )+tests?"
+    r"|update \S+\.\w+\W*$"
+    r"|(?:version |v)?\d+\.\d+[\w.]*\W*(?:$|unreleased|\d{4}-\d\d)|unreleased)\b",
+    re.IGNORECASE,
+)
+_SHOP_TALK = re.compile(
+    r"\b(?:(?:if|else|elif|except|catch)(?:-\w+)? (?:clause|branch|chain|block)|early return"
+    r"|(?:the|a|new|an existing) (?:[\w-]+ )?(?:guard|helper)s?|refactor\w*|mypy|stubtest|clippy"
+    r"|tests?|test_\w+|(?-i:CI|Test[A-Z]\w+)|changelog|docstrings?|doc comments?|benchmarks?"
+    r"|(?:truthiness|nil|null|bounds?|length|isinstance) checks?|doc/comments"
+    r"|review(?:ers?)?|root cause|internally|under the hood|fast path|in place)\b"
+    r"|^assert\b|^(?:docs?|tests?|ci|style|chore|build)(?:\([^()]*\))?: ",
+    re.IGNORECASE,
+)
+
+# Verbs that say how code is changed, in the forms that an order or a report takes.
+_HOW = (
+    r"(?:re)?us(?:e[sd]?|ing)|(?:replac|mov|inlin|cach|memoiz|comput|calculat|delegat|rout|stor"
+    r"|migrat|rewrit|refactor|initiali[sz]|declar|coerc|clon|iterat|introduc|deriv|compar|leverag"
+    r"|reus|precomput|defer|pars|reimplement|renam)(?:e[sd]?|ing|s|red)?|(?:switch|call|guard|cast"
+    r"|extract|hoist|track|check|catch|pass|convert|reset|clear|lock|reorder|thread|forward|adopt"
+    r"|rebind|assign|import|look up|bail)(?:e?s|ed|ing)?|(?:wrap|swap)(?:s|ped|ping)?|cop(?:y|ies)"
+)
+_VERB = rf"(?:(?:also|now|just|simply|only|always|instead|first|then|explicitly) )*(?:{_HOW})\b"
+_METHOD = re.compile(
+    rf"{_PREFIX}(?!\w+ing\b){_VERB}(?![(`:])|(?:[,;:]|\b(?:and|so|then|we|I|please|just|let's)) "
+    rf"(?!\w+(?:ed|s)\b){_VERB}|\bby (?:\w+ly |not |only )?(?!default)\w{{2,}}ing\b"
+    rf"|\b(?:now|should|could|must|needs? to|has to|have to) (?:be )?{_VERB}",
+    re.IGNORECASE,
+)
+_OF_THE_FIX = re.compile(
+    r"\b(?:the|this|my|our|one|a) (?:\w+ )?(?:fix|solution|patch|change|commit|pr|workaround) "
+    r"(?:is|was|would|could|here|\w+s)\b|^\W*(?:fix|solution):|\b(?:fix|solv)\w* (?:\w+ ){0,2}by\b"
+    r"|\bto (?:fix|solve) (?:this|that|it)\b|\b(?:I|we) (?:suggest|propose)\b",
+    re.IGNORECASE,
+)
+_BEHAVIOUR = re.compile(
+    r"\b(?:when(?:ever)?|if|should\w*|must|would|will|can\w*|could\w*|was|were|did\w*|does\w*|now"
+    r"|previously|currently|before|no longer|instead|expect\w*|unexpected\w*|wrong\w*|incorrect\w*"
+    r"|silently|return\w*|rais\w*|throw\w*|threw|fail\w*|crash\w*|panic\w*|error\w*|ignor\w*"
+    r"|support\w*|allow\w*|accept\w*|reject\w*|produc\w*|give\w*|gave|yield\w*|is|are|has|have)\b",
+    re.IGNORECASE,
+)
+_NAMES_A_MEANS = re.compile(rf"{_PREFIX}(?:re)?us(?:e|ing)\b", re.IGNORECASE)
+# A capitalised word that is no noun or joining word, and has no verb after it.
+_ORDER = re.compile(
+    r"(?:Also |Now |Instead, )?(?!(?:The|An?|This|That|These|Those|It|They|There|When|If|While|With"
+    r"|Without|In|On|At|For|From|To|After|Before|Prior|Since|Because|Once|But|And|So|No|Not|Any|All"
+    r"|Each|Every|Both|Some|Other|Such|One|Two|Now|Today|Given|Per|As|Add|Allow|Support|Reject"
+    r"|Raise|Return|Accept|Deprecate|Fix)\b)[A-Z][a-z]+(?<!ed)(?<!ing)(?<!ly)(?<![^s]s) "
+    r"(?!(?:is|are|was|were|has|have|can\w*|should|will|would|must|now|\w+ed|\w+[^si\W]s)\b)"
+)
+
+
+def sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def split_names(text: str) -> str:
+    """`parseURL_v2` becomes `parse URL v2`."""
+    return re.sub(r"_|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", " ", text)
 
 
 def content_words(text: str) -> set[str]:
@@ -33,5 +106,35 @@ def content_words(text: str) -> set[str]:
     return set(snowballstemmer.stemmer("english").stemWords(words))
 
 
-def tells_of_the_patch(sentence: str) -> bool:
-    return _PATCH_TALK.search(sentence) is not None
+def is_housekeeping(sentence: str) -> bool:
+    """Whether it is about the work around a change, as "Apply the formatter" is."""
+    return _HOUSEKEEPING.match(sentence) is not None
+
+
+def is_shop_talk(sentence: str) -> bool:
+    """Whether it speaks of the code's inner shape, its tests or its tools."""
+    return _SHOP_TALK.search(sentence) is not None
+
+
+def names_a_method(sentence: str) -> bool:
+    """Whether it is worded as a way to change code: "use ...", "by caching ..."."""
+    return _METHOD.search(sentence) is not None
+
+
+def names_a_means(sentence: str) -> bool:
+    """Whether it opens with "use", which says how and never what."""
+    return _NAMES_A_MEANS.match(sentence) is not None
+
+
+def speaks_of_the_fix(sentence: str) -> bool:
+    return _OF_THE_FIX.search(sentence) is not None
+
+
+def describes_behaviour(sentence: str) -> bool:
+    """Whether it is worded as what software does or should do."""
+    return _BEHAVIOUR.search(sentence) is not None
+
+
+def is_an_order(sentence: str) -> bool:
+    """Whether it is an imperative, as commit messages word the steps of a patch."""
+    return _ORDER.match(sentence) is not None

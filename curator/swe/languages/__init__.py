@@ -2,6 +2,7 @@
 
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -15,6 +16,7 @@ from curator.swe.languages.registry import languages
 
 __all__ = [
     "Change",
+    "Conventions",
     "Environment",
     "GitHubSearch",
     "Grammar",

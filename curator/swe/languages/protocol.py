@@ -137,6 +137,24 @@ class GitHubSearch:
     """Whether a change to source files alone may hold tests."""
 
 
+@dataclass(frozen=True)
+class Conventions:
+    """How a language marks its tests and its interface, which an instruction has to know."""
+
+    test: str
+    """An expression for the head of a function that is a test, attributes included."""
+    public: str | None
+    """An expression for `NAME SIGNATURE` of a declaration that is marked as interface."""
+    untyped: tuple[str, ...] = ()
+    """Suffixes of files in which a missing name fails only the test that uses it."""
+    front_modules: tuple[str, ...] = ()
+    """Stems of the files that gather a package's exports."""
+    headers: tuple[str, ...] = ()
+    """Suffixes of files whose signatures are preferred to those of the definitions."""
+    stubs: tuple[str, ...] = ()
+    """Suffixes of files that only repeat signatures."""
+
+
 class Language(Protocol):
     """All that we know of a language. It lives in one package, with these beside the subclass:
 
@@ -159,6 +177,7 @@ class Language(Protocol):
     """Of the files built from one source file, where the gate looks for a compiled fix."""
     paths: Paths
     github: GitHubSearch
+    conventions: Conventions
 
     @property
     def home(self) -> Path:

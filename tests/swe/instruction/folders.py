@@ -5,7 +5,7 @@ import io
 import tarfile
 from textwrap import dedent
 
-from curator.swe.instruction import Words, add_instruction
+from curator.swe.instruction import TargetTest, Words, read_evidence, write_instruction
 
 CALC = {"calc.py": "def clamp(value, low, high):\n    return value if value < high else low\n"}
 FIX = {
@@ -63,6 +63,14 @@ def task(folder, base=CALC, fix=FIX, tests=TESTS, *, archive=True):
     return folder
 
 
-def written(folder, title=PROBLEM, backend=None, **words):
-    add_instruction(folder, Words(title, **words), backend)
-    return (folder / "instruction.md").read_text()
+def written(folder, title=PROBLEM, backend=None, targets=("all",), failure="", **words):
+    """With one id for all the tests, as some runners have, every changed test is a target."""
+    tests = [TargetTest(each, failure) for each in targets]
+    text = write_instruction(read_evidence(folder), Words(title, **words), tests, backend=backend)
+    write(folder, {"instruction.md": text})
+    return text
+
+
+def problem(text):
+    """The title and the paragraphs above the first section."""
+    return text.partition("\n\n## ")[0].split("\n\n")

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from curator.swe.languages.folders import nearest, relative
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -47,6 +48,7 @@ class Go(Language):
     github = GitHubSearch("Go", r"go\.(mod|sum)|Gopkg\..*", {"max_files_changed": 30})
     suffixes = (".go",)
     grammars = {".go": Grammar("go", "tree_sitter_go")}
+    conventions = Conventions(test=r"^func (\(.*?\) )?(Test|Example|Fuzz)", public=r"^[A-Z]")
     paths = Paths(
         tests=(
             *("*_test.go", "testdata/", "test/", "tests/"),

@@ -11,6 +11,7 @@ from curator.swe.languages.java.tools import Gradle, Maven, Tool
 from curator.swe.languages.java.verifier.driver import FRAMEWORKS
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -61,6 +62,7 @@ class Java(Language):
     )
     suffixes = (".java",)
     grammars = {".java": Grammar("java", "tree_sitter_java")}
+    conventions = Conventions(test=r"@\w*Test\b|\bvoid test", public=r"\bpublic ")
     paths = Paths(
         ignored=["target/", "build/", "!**/src/**", ".gradle/"],
         tests=["**/src/test/", "**/src/it/", "**/src/*Test/", "**/src/testFixtures/"],

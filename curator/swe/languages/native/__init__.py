@@ -8,6 +8,7 @@ from curator.swe.languages.native.tools import MAKEFILES, build_of
 from curator.swe.languages.native.verifier.helpers.native_runner import TEST_WORD
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -53,6 +54,9 @@ class Native(Language):
         **dict.fromkeys(C_UNITS, Grammar("c", "tree_sitter_c", unreadable=_MACRO)),
         **dict.fromkeys(CPP_UNITS + HEADERS, Grammar("cpp", "tree_sitter_cpp", unreadable=_MACRO)),
     }
+    conventions = Conventions(
+        test=r"^\w*TEST\w*\(|^SCENARIO\(|\b[Tt]est\w*\(", public=None, headers=HEADERS
+    )
     paths = Paths(
         ignored=["*.o", "*.lo", "*.gch", "CMakeFiles/"],
         tests=[f"{folder}/" for folder in (*_TEST_FOLDERS, "unittest*", "unit[-_]test*")],

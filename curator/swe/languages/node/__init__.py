@@ -7,6 +7,7 @@ from curator.swe.languages.node.files import JAVASCRIPT, PATHS, SUFFIXES, TYPESC
 from curator.swe.languages.node.suites import suites_of
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -33,6 +34,13 @@ class Node(Language):
         ),
         ".tsx": Grammar("tsx", "tree_sitter_typescript", "language_tsx"),
     }
+    conventions = Conventions(
+        test=r"\bfunction test",
+        public=r"\bpublic ",
+        untyped=JAVASCRIPT,
+        front_modules=("index",),
+        stubs=(".d.ts",),
+    )
     paths = PATHS
     main_suffixes: tuple[str, ...]
 

@@ -11,6 +11,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -52,6 +53,13 @@ class Python(Language):
     )
     suffixes = (".py",)
     grammars = dict.fromkeys((".py", ".pyi"), Grammar("python", "tree_sitter_python"))
+    conventions = Conventions(
+        test=r"\bdef test",
+        public=None,
+        untyped=(".py", ".pyi"),
+        front_modules=("__init__",),
+        stubs=(".pyi",),
+    )
     paths = Paths(
         ignored=(
             *("__pycache__/", "*.py[co]", "*.so", "*.egg-info/", "*.dist-info/", ".eggs/"),

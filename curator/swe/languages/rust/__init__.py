@@ -11,6 +11,7 @@ import tomlkit
 from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.protocol import (
     Change,
+    Conventions,
     Environment,
     GitHubSearch,
     Grammar,
@@ -63,6 +64,11 @@ class Rust(Language):
     )
     suffixes = (".rs",)
     grammars = {".rs": Grammar("rust", "tree_sitter_rust")}
+    conventions = Conventions(
+        test=r"#\[[\w:]*(test|quickcheck)",
+        public=r"\bpub |^([A-Z]\w*) \1\b",
+        front_modules=("lib", "mod"),
+    )
     paths = Paths(
         ignored=["/target/"],
         tests=["tests/", "test*data/", "*.snap"],

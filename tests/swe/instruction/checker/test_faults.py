@@ -1,10 +1,22 @@
 """Each check, failing on an instruction that is broken on purpose."""
 
+import json
+
 import pytest
 
 from curator.contract import BadInput
 from curator.swe.instruction import instruction_faults
-from tests.swe.instruction.folders import CALC, FIX, PROBLEM, TESTS, diff, task, tidy, write
+from tests.swe.instruction.folders import (
+    CALC,
+    FIX,
+    PROBLEM,
+    TESTS,
+    diff,
+    task,
+    tidy,
+    write,
+    written,
+)
 
 COMMIT = "1234567" + "a" * 33
 SCRIPT = f"#!/bin/bash\ncat > /app/calc.py <<'END'\n{tidy(FIX)['calc.py']}END\n"
@@ -13,7 +25,7 @@ PATCH_SCRIPT = f"patch -p1 <<END\n{diff(CALC, tidy(FIX))}END\n"
 
 def kinds(folder, text):
     write(folder, {"instruction.md": text, "task.toml": f'[metadata]\ncommit = "{COMMIT}"\n'})
-    return {fault.partition(":")[0] for fault in instruction_faults(folder)}
+    return {fault.kind for fault in instruction_faults(folder)}
 
 
 @pytest.fixture(params=["ours", "no archive", "a script", "a patch in a script"])
@@ -48,7 +60,7 @@ def test_a_fair_instruction_has_no_fault(folder, addition):
         "Change `<` to `<=` in `clamp`.",
     ],
 )
-def test_row_7_text_that_only_the_fix_has_is_refused(folder, leak):
+def test_text_that_only_the_fix_has_is_refused(folder, leak):
     assert kinds(folder, f"{PROBLEM}\n\n{leak}") == {"leak"}
 
 
@@ -64,7 +76,7 @@ def test_row_7_text_that_only_the_fix_has_is_refused(folder, leak):
         "`git show 1234567`",
     ],
 )
-def test_row_6_a_pointer_to_the_pull_request_or_a_commit_is_refused(tmp_path, pointer):
+def test_a_pointer_to_the_pull_request_or_a_commit_is_refused(tmp_path, pointer):
     assert kinds(task(tmp_path), f"{PROBLEM} {pointer}") == {"pointer"}
 
 
@@ -78,11 +90,11 @@ def test_row_6_a_pointer_to_the_pull_request_or_a_commit_is_refused(tmp_path, po
     ],
 )
 def test_too_little_to_work_from_is_refused(tmp_path, text):
-    assert kinds(task(tmp_path), text) == {"thin"}
+    assert "thin" in kinds(task(tmp_path), text)
 
 
 def test_a_script_without_spaces_is_not_thin(tmp_path):
-    assert kinds(task(tmp_path), "当数值等于上限时函数错误地返回了下限") == set()
+    assert "thin" not in kinds(task(tmp_path), "当数值等于上限时函数错误地返回了下限")
 
 
 def test_what_a_sed_command_writes_is_the_fix(tmp_path):
@@ -109,8 +121,56 @@ def test_a_public_interface_may_be_asked_for_though_no_test_uses_it(tmp_path):
 
 
 @pytest.mark.parametrize("line", ["if not items:", "raise ValueError('no items')"])
-def test_row_7_a_short_line_or_one_that_another_file_has_too(tmp_path, line):
+def test_a_short_line_or_one_that_another_file_has_too(tmp_path, line):
     body = "    if not items:\n        raise ValueError('no items')\n"
     base = {"a.py": "def f(items):\n    pass\n", "b.py": f"def g(items):\n{body}"}
     task(tmp_path, base, {"a.py": f"def f(items):\n{body}"})
     assert kinds(tmp_path, f"{PROBLEM}\n\n    {line}\n") == {"leak"}
+
+
+@pytest.mark.parametrize("form", ["# {}", "{}", "# {0}\n\n{0}."])
+def test_a_bare_title_is_refused(folder, form):
+    assert kinds(folder, form.format("Keep the top value of a `clamp` range inside")) == {"thin"}
+
+
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        "The fix is to take the inner value first.",
+        "Compute an inner value, and check that it is inside.",
+    ],
+)
+def test_the_fix_in_plain_words_is_refused(folder, remedy):
+    assert kinds(folder, f"{PROBLEM} {remedy}") == {"remedy"}
+
+
+@pytest.mark.parametrize(
+    "honest", ["Call `clamp` with 9, 0 and 9 to see it.", "Values inside the range are right."]
+)
+def test_an_order_or_a_shared_word_alone_is_no_remedy(folder, honest):
+    assert kinds(folder, f"{PROBLEM} {honest}") == set()
+
+
+@pytest.mark.parametrize(
+    "debris",
+    ["- Apply ruff format", "</parameter>", "Signed-off-by: A <a@example.com>", "- | A note."],
+)
+def test_debris_is_refused(folder, debris):
+    assert kinds(folder, f"{PROBLEM}\n\n{debris}\n") == {"debris"}
+
+
+def test_a_target_of_which_nothing_is_said_is_refused(tmp_path):
+    more = "\ndef test_swapped_limits_are_sorted():\n    assert calc.clamp(1, 5, 2) == 2\n"
+    task(tmp_path, tests={path: text + more for path, text in TESTS.items()})
+    assert kinds(tmp_path, PROBLEM) == {"uncovered"}
+    assert kinds(tmp_path, f"{PROBLEM} Limits that are swapped count as sorted.") == set()
+    assert kinds(tmp_path, f"{PROBLEM}\n\n    assert calc.clamp(1, 5, 2) == 2") == set()
+
+
+def test_a_task_with_our_verifier_has_to_state_its_rules(tmp_path):
+    spec = {"format": 2, "held": {}, "fail_to_pass": ["tests/test_calc.py::test_top"]}
+    write(task(tmp_path), {"tests/spec.json": json.dumps(spec)})
+    text = written(tmp_path)
+    assert kinds(tmp_path, text) == set()
+    for rule in ("existing tests must keep passing", "source files are taken", "test runner"):
+        assert kinds(tmp_path, text.replace(rule, "")) == {"untold"}

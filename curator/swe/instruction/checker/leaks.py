@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 
 from curator.swe.change.declarations import Declaration
-from curator.swe.instruction.brief import Needs
-from curator.swe.instruction.evidence import Evidence
+from curator.swe.change.syntax import is_code
+from curator.swe.instruction.checker.evidence import Evidence
+from curator.swe.instruction.revision import Revision
+from curator.swe.instruction.writer.brief import Needs
 
 _TOKEN = re.compile(r"\w+|[<>=!&|+*/:-]+|\S")
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
@@ -16,6 +18,8 @@ _PLAIN_CASE = re.compile(
     re.IGNORECASE,
 )
 _NAME = re.compile(r"[\w@./-]+")
+_COLUMNS = re.compile(r'"?[A-Za-z_][\w .-]*"?(?:[,;\t|]"?[A-Za-z_][\w .-]*"?)+')
+_KEY_ALONE = re.compile(r'[\s{\[]*"[^"]*":(?:[\[\]{}, ]|null|"")*')
 _SWAP = re.compile(
     r"\b(?:chang|replac|swap|switch)\w*\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?\b(?:to|with|by|for)\b"
     r"[^`.]{0,12}`{1,2}([^`]{1,200})`|\bus(?:e|es|ing)\b[^`.]{0,80}`{1,2}([^`]{1,200})`{1,2}[^`.]{0,30}?"
@@ -46,14 +50,20 @@ def _statement(line: str) -> str:
     return _spaced(line) if re.match(" (if|elif|while) ", bare) and not _is_telling(bare) else bare
 
 
-def _is_offered(each: Declaration, path: str) -> bool:
+def _is_offered(each: Declaration, file: Revision) -> bool:
     """Whether the language itself marks it as interface, which an instruction may ask for."""
-    if each.local:
-        return False
-    if path.endswith(".go"):
-        return each.name[0].isupper()
-    is_variant = path.endswith(".rs") and each.owner != "" and each.name[0].isupper()
-    return is_variant or bool(re.search(r"\b(pub|public) ", each.signature))
+    marked = file.conventions.public
+    return bool(marked and not each.local and re.search(marked, f"{each.name} {each.signature}"))
+
+
+def _solving_rows(file: Revision) -> list[int]:
+    """The new rows, less those of a data file that only give its format."""
+    rows = sorted(file.new_rows)
+    if is_code(file.path):
+        return rows
+    lines = file.new.code_lines
+    rows = rows[1:] if rows[:1] == [0] and _COLUMNS.fullmatch(lines[0]) else rows
+    return [row for row in rows if not _KEY_ALONE.fullmatch(lines[row])]
 
 
 class Secrets:
@@ -61,33 +71,34 @@ class Secrets:
 
     def __init__(self, evidence: Evidence, needs: Needs) -> None:
         self._evidence = evidence
-        added = [edit.new.code_lines[row] for edit in evidence.fix for row in sorted(edit.new_rows)]
+        added = [file.new.code_lines[row] for file in evidence.fix for row in _solving_rows(file)]
         self._added = _joined(added)
         self._lines = {_statement(line): line for line in added}
-        self._before = "\n".join(edit.before for edit in evidence.fix)
-        kept = {line.strip() for edit in evidence.fix for line in edit.new.code_lines}
-        old_lines = (line for edit in evidence.fix for line in edit.old.code_lines)
+        self._before = "\n".join(file.before for file in evidence.fix)
+        kept = {line.strip() for file in evidence.fix for line in file.new.code_lines}
+        old_lines = (line for file in evidence.fix for line in file.old.code_lines)
         self._removed = _joined(line for line in old_lines if line.strip() not in kept)
         self._tested = _joined(
-            edit.new.code_lines[row] for edit in evidence.tests for row in edit.new_rows
+            file.new.code_lines[row] for file in evidence.tests for row in file.new_rows
         )
+        self._held = _joined(line for file in evidence.tests for line in file.after.split("\n"))
         offered = (
             each.signature
-            for edit in evidence.fix
-            for each in edit.new.declarations
-            if each.row in edit.new_rows and _is_offered(each, edit.path)
+            for file in evidence.fix
+            for each in file.new.declarations
+            if each.row in file.new_rows and _is_offered(each, file)
         )
         needed = (name.signature for name in needs.names)
-        self._stated = _joined([*needed, *offered, *(text.example for text in needs.texts)])
+        self._stated = _joined([*needed, *offered, *(text.template for text in needs.texts)])
         announced = _joined([*evidence.changelog, *(name.owner for name in needs.names)])
-        public = {*self._stated.split(), *self._tested.split()}
+        public = {*self._stated.split(), *self._held.split()}
         public |= {word for word in announced.split() if not word.startswith("_")}
         self._public = public
         self._names = {
             each.name
-            for edit in evidence.fix
-            for each in edit.new.declarations
-            if each.row in edit.new_rows
+            for file in evidence.fix
+            for each in file.new.declarations
+            if each.row in file.new_rows
             and each.kind != "export"
             and _COINED.search(each.name)
             and not re.fullmatch(r"_+|__\w+__", each.name)
@@ -118,7 +129,7 @@ class Secrets:
 
     def _is_secret(self, code: str, known: str) -> bool:
         is_setting = re.fullmatch(r' " \w+ " : \w+ ', code)
-        if is_setting or not _is_telling(code) or code in self._stated or code in self._tested:
+        if is_setting or not _is_telling(code) or code in self._stated or code in self._held:
             return False
         anywhere = r"\s*".join(map(re.escape, code.split())).replace('"', "[\"']")
         return re.search(anywhere, known) is None

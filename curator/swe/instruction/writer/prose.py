@@ -5,6 +5,9 @@ import textwrap
 from collections.abc import Callable, Iterator
 
 from curator.swe.instruction.pointers import IN_CODE, REFERENCE
+from curator.swe.instruction.wording import DEBRIS_LINE, TOOL_TAG, is_housekeeping, sentences
+
+Judge = Callable[[str], bool]
 
 TEXT_LIMIT = 65_536
 """GitHub's own limit for a body. The rest of a longer text is not read."""
@@ -26,18 +29,8 @@ _UNWANTED_SECTION = _pattern(
     r"|environment|system info\w*|code of conduct|screenshots?)\W*$"
 )
 _NOISE_LINE = _pattern(
-    rf"^(?:{_BULLET}\[[ x]\] .*|[\w-]+-(?:by|id|session|with|to): .*|_?no response_?|[-=_*~^]{{3,}}"
-    r"|[^\w\n]{0,9}(?:generated (?:with|by)|cherry.picked from) .*|\[[^\]\n]+\]: \S+|#\t.*|\.\. _.*"
-    rf"|(?:{_BULLET})?merge (?:pull request|branch|remote-tracking|tag|commit) .*"
-    r"|.*pre-commit\.ci.*|for more information, see .*|git-svn-id: .*) *$"
-)
-_NOISE_SENTENCE = _pattern(
-    r"^\W*(?:\w+(?:\([^)]*\))?: )?(?:thanks?|cc|wip|oops|fixup|squash|lint|ruff|black|nit|typo"
-    r"|(?:also )?(?:add|updat|includ|extend|fix|cover|improv|mov|adjust)\w* (?:[\w`'-]+ ){0,4}"
-    r"(?:tests?|test cases?|coverage|changelog|release notes?|readme|docs|docstrings?|typos?"
-    r"|formatting|lint\w*|mypy|ruff|pyright|ci|stubs?)|(?:address|appl)\w* (?:\w+ ){0,3}"
-    r"(?:review|feedback|suggestions?|comments)|(?:new |regression |unit |all |existing )+tests?"
-    r"|update \S+\.\w+\W*$|(?:version |v)?\d+\.\d+[\w.]*\W*$|unreleased)\b"
+    rf"^(?:{_BULLET}\[[ x]\] .*|_?no response_?|[-=_*~^]{{3,}}|\[[^\]\n]+\]: \S+|#\t.*|\.\. _.*"
+    rf"|[\w-]+-(?:by|id|session|with|to): .*|for more information, see .*|{DEBRIS_LINE}) *$"
 )
 _LEAD_IN = (
     r"(?:\b(?:fix(?:e[sd]|ing)?|(?:clos|resolv)(?:e[sd]?|ing)|refs?|references?|see(?: also)?|issue"
@@ -52,6 +45,7 @@ _MARKUP = [
     (_pattern(r"(?::(?:py:)?(?!pr|issue|pull|gh)\w+:|\{(?!pr|issue|pull|gh)\w+\})`[~!]?"), "`"),
     (_pattern(r"``([^`\n]+)``"), r"`\1`"),
     (_pattern(r"\(?\b(?:thanks(?: to)?|by|from|cc),? +\[?@[\w-]+\]?(?:\([^)]*\))?\)?"), ""),
+    (_pattern(r"(?: -)? by \[[\w-]+\]\(https://github\.com/[\w-]+\)"), ""),
 ]
 _LEFTOVERS = [
     (re.compile(r"(?<![\w`>])(?:\(\W{0,6}\)|\[[ ,]*\])"), ""),
@@ -60,8 +54,10 @@ _LEFTOVERS = [
     (re.compile(r" {2,}"), " "),
 ]
 _CODE_SPAN = re.compile(r"[:{]\w+[:}]`[^`]+`|(`[^`]+`)")
-_CAUSE = re.compile(r",? (?:because|since|by \w+ing|so (?:we|I))\b|; ")
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?]) +(?=[A-Z`])")
+_CAUSE = re.compile(
+    r",? (?:because|since|by \w+ing|so (?:we|I)|instead of \w+ing|rather than \w+ing)\b|; | \u2014 "
+)
+_REFERS_BACK = re.compile(r"(?:This|That|These|Those|It|They|The same|So|However|Also|Instead)\b")
 
 
 def blocks(text: str) -> Iterator[tuple[str, bool]]:
@@ -75,7 +71,7 @@ def blocks(text: str) -> Iterator[tuple[str, bool]]:
 
 
 def _unfenced(text: str) -> Iterator[tuple[str, bool]]:
-    text = _NOISE_LINE.sub("", text)
+    text = _NOISE_LINE.sub("", TOOL_TAG.sub("", text))
     text = re.sub(r"^(#{1,6} .*|\*\*[^*\n]+\*\*:?)$", r"\n\1\n", text, flags=re.M)
     text = re.sub(r"(?<=:)\n(?= {2,}[^ *-]|\t)", "\n\n", text)
     for paragraph in re.split(r"\n(?:[ \t]*\n)+", text):
@@ -89,12 +85,17 @@ def _unfenced(text: str) -> Iterator[tuple[str, bool]]:
                 yield " ".join(item.split()), False
 
 
-def clean(text: str, gives_away: Callable[[str], bool]) -> list[str]:
-    """The blocks worth reading. A sentence or listing that `gives_away` the fix is left out."""
+def clean(text: str, gives_away: Judge, is_wanted: Judge = bool) -> list[str]:
+    """The blocks worth reading.
+
+    A sentence or listing that `gives_away` the fix is left out, and so is what only continues it.
+    Of the other sentences, those stay that `is_wanted` accepts.
+    """
     text = re.sub(r"<!--.*?(-->|\Z)", "", text[:TEXT_LIMIT].replace("\r\n", "\n"), flags=re.S)
     kept: list[str] = []
     heading = ""
     unwanted_level = None
+    lost_lead = False
     for block, is_code in blocks(text):
         if not is_code and (match := _HEADING.match(block)):
             level = len(match[1] or "#######")
@@ -104,8 +105,14 @@ def clean(text: str, gives_away: Callable[[str], bool]) -> list[str]:
                 unwanted_level = level if unwanted else None
                 heading = f"**{title}**" if title and not unwanted else ""
         elif unwanted_level is None:
+            is_continued = is_code or re.match(_BULLET, block)
+            if lost_lead and is_continued:
+                continue
+            lost_lead = False
             if not is_code:
-                block = _clean_sentences(block, gives_away)
+                leads = block.endswith(":")
+                lost_lead = leads and gives_away(sentences(block)[-1])
+                block = _clean_sentences(block, gives_away, is_wanted)
             elif _DIFF.search(block) or gives_away(block):
                 block = ""
                 if kept and kept[-1].endswith(":"):
@@ -116,23 +123,29 @@ def clean(text: str, gives_away: Callable[[str], bool]) -> list[str]:
     return kept
 
 
-def _clean_sentences(block: str, gives_away: Callable[[str], bool]) -> str:
+def _clean_sentences(block: str, gives_away: Judge, is_wanted: Judge = bool) -> str:
     bullet = re.match(_BULLET, block)
     block = block[bullet.end() :] if bullet else block
     for pattern, replacement in _MARKUP:
         block = pattern.sub(replacement, block)
-    sentences = (_without_references(each) for each in _SENTENCE_END.split(block))
-    text = " ".join(
-        filter(None, (_harmless_part(each, gives_away) for each in sentences if _is_prose(each)))
-    )
+    kept = []
+    lost_last = False
+    for sentence in map(_without_references, sentences(block)):
+        part = _harmless_part(sentence, gives_away) if _is_prose(sentence) else ""
+        if part and is_wanted(part) and not (lost_last and _REFERS_BACK.match(part)):
+            kept.append(part)
+            lost_last = part != sentence
+        else:
+            lost_last = _is_prose(sentence)
+    text = " ".join(kept)
     return f"- {text}" if bullet and text else text
 
 
 def _is_prose(sentence: str) -> bool:
-    return bool(re.search(r"[^\W\d]{2}", sentence)) and not _NOISE_SENTENCE.match(sentence)
+    return bool(re.search(r"[^\W\d]{2}", sentence)) and not is_housekeeping(sentence)
 
 
-def _harmless_part(sentence: str, gives_away: Callable[[str], bool]) -> str:
+def _harmless_part(sentence: str, gives_away: Judge) -> str:
     """People tend to give the symptom first, and the cause or the cure after it."""
     if not gives_away(sentence):
         return sentence

@@ -13,7 +13,7 @@ LANGUAGES = {
         "def _split_pair(\n    text: str,  # raw\n    *, sep: str = ':',\n) -> tuple:\n"
         "    return hidden_step(text)\ndef hidden_step(text):\n    return text\n",
         "tests/test_net.py",
-        "from pkg.net import _split_pair\n",
+        "from pkg.net import _split_pair\ndef test_it():\n    _split_pair('a')\n",
         ["def _split_pair(text: str, *, sep: str = ':') -> tuple"],
     ),
     "javascript": (
@@ -85,7 +85,7 @@ LANGUAGES = {
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-def test_row_8_what_the_tests_need_is_stated_and_its_absence_is_a_fault(tmp_path, language):
+def test_what_the_tests_need_is_stated_and_its_absence_is_a_fault(tmp_path, language):
     source, before, added, test, held, expected = LANGUAGES[language]
     task(tmp_path, {source: before}, {source: before + added}, {test: held})
 
@@ -97,8 +97,7 @@ def test_row_8_what_the_tests_need_is_stated_and_its_absence_is_a_fault(tmp_path
 
     write(tmp_path, {"instruction.md": PROBLEM})
     faults = instruction_faults(tmp_path)
-    assert faults
-    assert all(fault.startswith("unnamed: ") for fault in faults)
+    assert {fault.kind for fault in faults} - {"uncovered"} == {"unnamed"}
 
 
 @pytest.mark.parametrize(
@@ -111,18 +110,16 @@ def test_row_8_what_the_tests_need_is_stated_and_its_absence_is_a_fault(tmp_path
         ("fresh.py", None, "import os\n", "import fresh\n", "fresh"),
     ],
 )
-def test_row_8_a_new_parameter_option_attribute_or_module(
-    tmp_path, source, before, after, held, name
-):
+def test_a_new_parameter_option_attribute_or_module(tmp_path, source, before, after, held, name):
     base = {"README": "x\n"} | ({source: before} if before else {})
     task(tmp_path, base, {source: after}, {f"tests/test_{source}": held})
     assert name in written(tmp_path)
     write(tmp_path, {"instruction.md": PROBLEM})
     [fault] = instruction_faults(tmp_path)
-    assert fault.startswith(f"unnamed: the tests use {name},")
+    assert str(fault).startswith(f"unnamed: the tests use {name},")
 
 
-def test_row_8_tests_inside_a_rust_source_file(tmp_path):
+def test_tests_inside_a_rust_source_file(tmp_path):
     fixed = "pub fn old() {}\npub fn halve(n: u8) -> u8 {\n    n >> 1\n}\n"
     inline = "#[cfg(test)]\nmod tests {\n    #[test]\n    fn it() { super::halve(2); }\n}\n"
     path = "src/lib.rs"
@@ -139,20 +136,23 @@ def test_what_both_merely_share_is_not_needed(tmp_path):
     assert "## Interface" not in written(tmp_path)
 
 
-def test_row_9_an_exact_text_is_stated_and_its_absence_is_a_fault(tmp_path):
+def test_an_exact_text_is_stated_and_its_absence_is_a_fault(tmp_path):
     fix = {"net.py": 'def parse(port):\n    raise ValueError(f"bad port: {port}")\n'}
     tests = {
         "tests/test_net.py": 'with raises(ValueError, match=r"^bad port: 0$"):\n    parse(0)\n'
     }
     task(tmp_path, {"net.py": "def parse(port):\n    pass\n"}, fix, tests)
-    assert "- `ValueError`\n- `bad port: 0`\n" in written(tmp_path)
+    assert "- `ValueError`\n- `bad port: …`\n" in written(tmp_path)
     assert instruction_faults(tmp_path) == []
 
     write(tmp_path, {"instruction.md": "`parse` accepts port zero, and should raise an error."})
-    assert instruction_faults(tmp_path) == ["unstated: the tests expect the text 'bad port'"]
+    assert list(map(str, instruction_faults(tmp_path))) == [
+        "unstated: the tests expect the text 'bad port'",
+        "unstated: the tests expect the error ValueError",
+    ]
 
 
-def test_row_9_a_text_that_a_snapshot_expects_and_nothing_of_the_grader(tmp_path):
+def test_a_text_that_a_snapshot_expects_and_nothing_of_the_grader(tmp_path):
     fix = {"net.c": 'void parse(void) { puts("port out of range"); }\n'}
     task(
         tmp_path, {"net.c": "void parse(void) {}\n"}, fix, {"t/net.expected": "port out of range\n"}
@@ -163,19 +163,19 @@ def test_row_9_a_text_that_a_snapshot_expects_and_nothing_of_the_grader(tmp_path
     assert "Judges" not in text
 
 
-def test_row_8_a_name_that_only_a_shell_script_uses(tmp_path):
+def test_a_name_that_only_a_shell_script_uses(tmp_path):
     files = {
         "environment/calc.py": "def add(a, b): ...\n",
         "solution/calc.py": "def add(a, b): ...\ndef halve(n): ...\n",
         "tests/test.sh": "python3 -c 'import calc; assert calc.halve(2) == 1'\n",
         "instruction.md": PROBLEM,
     }
-    assert instruction_faults(write(tmp_path, files)) == [
+    assert list(map(str, instruction_faults(write(tmp_path, files)))) == [
         "unnamed: the tests use halve, which is new in calc.py"
     ]
 
 
-def test_row_9_a_translation_that_the_tests_expect(tmp_path):
+def test_a_translation_that_the_tests_expect(tmp_path):
     fix = {"locale/fr.po": 'msgid "kB"\nmsgstr "Ko"\n'}
     tests = {"tests/test_size.py": 'assert size(42_000, "fr") == "42.0 Ko"\n'}
-    assert "- `42.0 Ko`\n" in written(task(tmp_path, fix=fix, tests=tests))
+    assert "- `… Ko`\n" in written(task(tmp_path, fix=fix, tests=tests))

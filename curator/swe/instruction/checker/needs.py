@@ -5,74 +5,74 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from curator.swe.change.declarations import Declaration
-from curator.swe.change.syntax import grammar_of, is_code
-from curator.swe.instruction.brief import Name, Needs
-from curator.swe.instruction.evidence import Edit, Evidence
-from curator.swe.instruction.texts import needed_errors, needed_texts
-from curator.swe.instruction.usage import Usage
+from curator.swe.change.syntax import is_code
+from curator.swe.instruction.checker.evidence import Evidence
+from curator.swe.instruction.checker.texts import needed_errors, needed_texts
+from curator.swe.instruction.checker.usage import Usage
+from curator.swe.instruction.revision import Revision
+from curator.swe.instruction.writer.brief import NeededName, Needs
 
 Required = tuple[str, ...] | None
 """The words that an instruction must hold for a declaration, or None if it is not needed."""
 
-_UNTYPED = ("python", "javascript")
-_FRONT_MODULES = ("__init__", "index", "lib", "mod")
 
-
-def find_needs(evidence: Evidence) -> Needs:
-    usage = Usage(evidence.tests)
-    names: list[Name] = []
+def find_needs(evidence: Evidence, usage: Usage) -> Needs:
+    names: list[NeededName] = []
     shown_in: dict[tuple[str, str], str] = {}
-    for edit in sorted(evidence.fix, key=_stubs_last):
-        search = _Search(edit, usage, evidence)
-        if search.is_a_needed_file():
-            names.append(Name("", edit.path, "", (PurePosixPath(edit.path).stem,)))
-        for each, required in search.declarations():
+    for file in sorted(evidence.fix, key=_stubs_last):
+        found = _NeededDeclarations(file, usage, evidence)
+        if found.is_a_needed_file():
+            names.append(NeededName("", file.path, "", (PurePosixPath(file.path).stem,)))
+        for each, required in found.declarations():
             # A header and its source file, or a module and its stub, say the same thing.
-            path = "" if each.kind == "export" else edit.path
+            path = "" if each.kind == "export" else file.path
             if not path or shown_in.setdefault((each.owner, each.name), path) == path:
-                names.append(Name(each.signature, edit.path, each.owner, required))
+                names.append(NeededName(each.signature, file.path, each.owner, required))
     names = _without_repeats(names)
     stated = {word for name in names for word in re.findall(r"\w+", name.signature)}
     names += _options(evidence, usage, stated)
     texts = [
-        text for text in needed_texts(evidence, usage) if text.example.strip(".()") not in stated
+        text for text in needed_texts(evidence, usage) if text.template.strip(".()") not in stated
     ]
     errors = [error for error in needed_errors(evidence, usage) if error not in stated]
     return Needs(tuple(names), tuple(texts), tuple(errors))
 
 
-def _stubs_last(edit: Edit) -> tuple[bool, bool]:
-    return edit.path.endswith((".pyi", ".d.ts")), not edit.path.endswith((".h", ".hpp", ".hh"))
+def _stubs_last(file: Revision) -> tuple[bool, bool]:
+    kinds = file.conventions
+    return file.path.endswith(kinds.stubs), not file.path.endswith(kinds.headers)
 
 
-def _without_repeats(names: list[Name]) -> list[Name]:
+def _without_repeats(names: list[NeededName]) -> list[NeededName]:
     """A C++ member and its definition outside the class are one declaration."""
-    unique: dict[tuple[str, str, str], Name] = {}
+    unique: dict[tuple[str, str, str], NeededName] = {}
     for name in names:
         pattern = r"\b(extern|inline|static|virtual|override)\b|\w+::|=[^,)]*|\s"
         unique.setdefault((name.path, name.owner, re.sub(pattern, "", name.signature)), name)
     return list(unique.values())
 
 
-class _Search:
+class _NeededDeclarations:
     """Goes through the declarations of one file of the fix."""
 
-    def __init__(self, edit: Edit, usage: Usage, evidence: Evidence) -> None:
-        self._edit, self._usage, self._evidence = edit, usage, evidence
-        self._stem = PurePosixPath(edit.path).stem
-        self._typed = grammar_of(edit.path) not in _UNTYPED
+    def __init__(self, file: Revision, usage: Usage, evidence: Evidence) -> None:
+        self._file, self._usage, self._evidence = file, usage, evidence
+        self._stem = PurePosixPath(file.path).stem
+        self._typed = file.is_typed
 
     def is_a_needed_file(self) -> bool:
-        is_new = is_code(self._edit.path) and not self._edit.before
+        is_new = is_code(self._file.path) and not self._file.before
         is_used = self._stem in self._usage.borrowed | self._usage.quoted
         return is_new and is_used and not self._evidence.has_name(self._stem)
 
     def declarations(self) -> Iterator[tuple[Declaration, tuple[str, ...]]]:
         before: dict[tuple[str, str, bool], list[Declaration]] = {}
-        for each in self._edit.old.declarations:
+        for each in self._file.old.declarations:
             before.setdefault((each.owner, each.name, each.local), []).append(each)
-        for each in self._edit.new.declarations:
+        for each in self._file.new.declarations:
             if each.kind == "parameter" or (each.local and each.kind in ("value", "export")):
+                continue
+            if not each.name.strip("_"):
                 continue
             earlier = before.get((each.owner, each.name, each.local))
             required = self._changed(each, earlier) if earlier else self._added(each)
@@ -81,9 +81,9 @@ class _Search:
 
     def _was_there(self, each: Declaration) -> bool:
         """Macros can make a parser read the same text differently before and after."""
-        if grammar_of(self._edit.path) not in ("c", "cpp"):
+        if not self._file.conventions.headers:
             return False
-        before, after = ("".join(text.split()) for text in (self._edit.before, self._edit.after))
+        before, after = ("".join(text.split()) for text in (self._file.before, self._file.after))
         signature = "".join(each.signature.split())
         return 0 < after.count(signature) <= before.count(signature)
 
@@ -99,7 +99,11 @@ class _Search:
             return None
         keywords = tuple(name for name in each.parameters if name in usage.keys)
         if each.kind == "export":
-            return (each.name,) if used and self._stem in _FRONT_MODULES else None
+            return (
+                (each.name,)
+                if used and self._stem in self._file.conventions.front_modules
+                else None
+            )
         if each.kind == "impl":
             return (each.name,) if " for " in each.signature else None
         if each.is_constructor or each.is_operator:
@@ -140,13 +144,13 @@ class _Search:
         return () if self._typed else None
 
 
-def _options(evidence: Evidence, usage: Usage, stated: set[str]) -> Iterator[Name]:
+def _options(evidence: Evidence, usage: Usage, stated: set[str]) -> Iterator[NeededName]:
     """Keys that the tests pass or read and the fix only looks up: `options.strict`."""
-    for edit in evidence.fix if evidence.tree_is_whole else ():
-        mentions = (*edit.new.names, *edit.new.strings)
-        read = {text for text, row in mentions if row in edit.new_rows} & usage.keys
-        written = {text for text, row in edit.new.keys if row in edit.new_rows} & usage.borrowed
+    for file in evidence.fix if evidence.tree_is_whole else ():
+        mentions = (*file.new.names, *file.new.strings)
+        read = {text for text, row in mentions if row in file.new_rows} & usage.keys
+        written = {text for text, row in file.new.keys if row in file.new_rows} & usage.borrowed
         for key in sorted((read | written) - stated):
             if key.isidentifier() and not evidence.has_name(key):
                 stated.add(key)
-                yield Name(key, edit.path, "", (key,))
+                yield NeededName(key, file.path, "", (key,))

@@ -1,0 +1,155 @@
+"""Finds what each target test demands that the unfixed tree's own tests do not."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
+
+from curator.swe.change.syntax import is_code
+from curator.swe.instruction.revision import Revision
+from curator.swe.instruction.writer.parts import Part, parts_of
+
+PLACEHOLDER = re.compile(r"\$\{[^{}]*\}|%[a-z#]|\$[\w.]+|\\.")
+
+
+@dataclass(eq=False)
+class Demand:
+    """A target test that is new, or that rests on something new. Data may stand with no test."""
+
+    test: Part | None
+    targets: list[str]
+    """The runner's ids for it."""
+    support: list[Part] = field(default_factory=list)
+    """The new or changed helpers, fixtures and tables that it uses."""
+    data: list[Revision] = field(default_factory=list)
+    """The new or changed snapshots and input files that it uses."""
+
+
+class HeldTests:
+    """The changed test files. With `targets` unknown, every changed test is taken for one."""
+
+    def __init__(self, files: Sequence[Revision], targets: Sequence[str] | None) -> None:
+        self.parts = [part for file in files if is_code(file.path) for part in parts_of(file)]
+        self._tests = [part for part in self.parts if part.titles]
+        self._support = [part for part in self.parts if not part.titles and not part.is_import]
+        self._data = [file for file in files if self._is_data(file)]
+        self._functions: dict[str, list[Part]] = {}
+        for test in self._tests:
+            if test.is_function:
+                self._functions.setdefault(test.titles[0], []).append(test)
+        self._titled = [test for test in self._tests if not test.is_function]
+        self._declaring: dict[str, list[Part]] = {}
+        for part in self._support:
+            for name in part.declares:
+                self._declaring.setdefault(name, []).append(part)
+        self._unasked = [part for part in self._support if part.runs_unasked]
+        self.demands = list(self._demands(targets))
+
+    def _is_data(self, file: Revision) -> bool:
+        """Code is data too where it is a sample that holds no test, and that a test names."""
+        if not is_code(file.path):
+            return True
+        name = PurePosixPath(file.path).name
+        has_tests = any(test.source.file is file for test in self._tests)
+        return not has_tests and any(name in test.code for test in self._tests)
+
+    def _demands(self, targets: Sequence[str] | None) -> Iterator[Demand]:
+        ids: dict[Part, list[str]] = {}
+        strays = []
+        for target in targets or ():
+            tests = self._tests_of(target)
+            strays += [] if tests else [target]
+            for test in tests:
+                ids.setdefault(test, []).append(target)
+        # Some runners have one id for a whole program, or ids that the source does not spell.
+        is_blind = targets is None or not any(test.is_changed for test in ids)
+        named_files = {test.source.file.path for test in ids}
+        used: set[Part | Revision] = set()
+        for test in self._tests:
+            path = test.source.file.path
+            its_own = [each for each in strays if _is_about(each, path)] if test.is_changed else []
+            if test not in ids and not (its_own and path not in named_files):
+                if not (test.is_changed and is_blind and (strays or targets is None)):
+                    continue
+                its_own = strays
+            demand = self._demand(test, ids.get(test, its_own))
+            used.update(demand.support, demand.data)
+            if test.is_changed or demand.support or demand.data:
+                yield demand
+        for file in self._data:
+            its_own = [each for each in targets or () if _is_about(each, file.path)]
+            if file not in used and (its_own or is_blind):
+                yield Demand(None, its_own or list(targets or ()), data=[file])
+        rest = [part for part in self._support if part.is_changed and part not in used]
+        rest = [part for part in rest if part.source.file not in self._data]
+        if rest and is_blind and not used:
+            yield Demand(None, strays, support=rest)
+
+    def _tests_of(self, target: str) -> list[Part]:
+        """The tests whose names, titles and surroundings best explain an id."""
+        words = re.findall(r"\w+", target.partition("[")[0])
+        found = [test for word in words for test in self._functions.get(word, ())]
+        found += [test for test in self._titled if _spelt(test.scope, target) is not None]
+        scores = {test: _score(test, target) for test in found}
+        best = max(scores.values(), default=0)
+        return [test for test, score in scores.items() if score == best > 0]
+
+    def _demand(self, test: Part, targets: list[str]) -> Demand:
+        reached = dict.fromkeys([test, *(each for each in self._unasked if _is_over(each, test))])
+        queue = list(reached)
+        while queue:
+            for word in sorted(queue.pop().words):
+                fresh = [part for part in self._declaring.get(word, ()) if part not in reached]
+                own = [part for part in fresh if part.source is test.source]
+                fresh = [part for part in own if _is_over(part, test)] if own else fresh
+                reached.update(dict.fromkeys(fresh))
+                queue += fresh
+        support = [part for part in self._support if part in reached and part.is_changed]
+        code = " ".join([*test.titles, *(part.code for part in reached)])
+        data = [file for file in self._data if _reads(code, test, file)]
+        return Demand(
+            test, targets, [each for each in support if each.source.file not in data], data
+        )
+
+
+def _score(test: Part, target: str) -> int:
+    lengths = [_spelt([title], target) for title in test.titles]
+    if all(length is None for length in lengths):
+        return 0
+    around = sum(_spelt([name], target) or 0 for name in test.scope)
+    is_here = _is_about(target, test.source.file.path)
+    if "::" in target and is_code(named := target.partition("::")[0]) and not test.is_function:
+        is_here = named == test.source.file.path
+        if not is_here:
+            return 0
+    return max(length or 0 for length in lengths) + around + is_here
+
+
+def _spelt(titles: Sequence[str], target: str) -> int | None:
+    """How much of an id the fixed parts of some titles make up, or None if it lacks one."""
+    pieces = [piece.strip() for title in titles for piece in PLACEHOLDER.split(title)]
+    return sum(map(len, pieces)) if all(piece in target for piece in pieces) else None
+
+
+def _stem(path: str) -> str:
+    return PurePosixPath(path).name.partition(".")[0]
+
+
+def _is_about(target: str, path: str) -> bool:
+    stem = _stem(path)
+    return bool(stem) and re.search(rf"(?<!\w){re.escape(stem)}(?!\w)", target) is not None
+
+
+def _is_over(part: Part, test: Part) -> bool:
+    return part.source is test.source and test.scope[: len(part.scope)] == part.scope
+
+
+def _reads(code: str, test: Part, file: Revision) -> bool:
+    """Whether a test names a data file, or the file is named after the test."""
+    stem = _stem(file.path)
+    is_named = len(stem) > 2 and re.search(rf"""["/`]{re.escape(stem)}["./`]""", code)
+    words = re.split(r"[/.-]|__", file.path)
+    title = re.sub(r"^[Tt]est_?", "", test.titles[0])
+    is_namesake = test.is_function and (title in words or test.titles[0] in words)
+    is_snapshot = not test.is_function and "napshot(" in code and title in file.after
+    return bool(is_named or is_namesake or is_snapshot)

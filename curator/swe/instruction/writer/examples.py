@@ -1,0 +1,110 @@
+"""Cuts what a target test demands down to an example that a solver can work from."""
+
+import re
+import textwrap
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from curator.swe.instruction.revision import Revision
+from curator.swe.instruction.writer.brief import Listing
+from curator.swe.instruction.writer.parts import Item, Part
+
+WHOLE_LINES = 16
+"""A changed test of up to this length is shown whole."""
+FEWEST_ALIKE = 5
+MOST_ALIKE = 16
+CONTEXT_LINES = 2
+GAP = "..."
+
+_ASSERTION = re.compile(r"assert|expect|require\.|should|verify|check|t\.(Run|Error|Fatal)", re.I)
+_LITERAL = re.compile(r'"[^"]*"|\d+')
+
+
+def listing_of(part: Part, telling: Collection[str]) -> Listing:
+    """A part without its comments and old cases. `telling` words are never held back."""
+    hidden = set(_old_rows(part))
+    hidden.update(_held_back(part, hidden, telling))
+    rows = [row for row in part.rows if row not in hidden]
+    return _listing(part.source.file, part.source.outline.code_lines, rows, is_code=True)
+
+
+def listing_of_data(file: Revision) -> Listing:
+    """The changed lines of a snapshot or input file, with their neighbours."""
+    lines = file.after.rstrip("\n").split("\n")
+    reach = range(-CONTEXT_LINES, CONTEXT_LINES + 1)
+    near = {row + step for row in _changed_rows(file) for step in reach}
+    return _listing(file, lines, sorted(near.intersection(range(len(lines)))), is_code=False)
+
+
+def _changed_rows(file: Revision) -> set[int]:
+    """The written rows, and those that stand where others were removed."""
+    old, new = (text.split("\n") for text in (file.before, file.after))
+    follows = set(zip(["", *old], old, strict=False))
+    pairs = enumerate(zip(["", *new], new, strict=False))
+    return {row for row, pair in pairs if pair not in follows} | file.written_rows
+
+
+def _listing(file: Revision, lines: list[str], rows: list[int], *, is_code: bool) -> Listing:
+    shown: list[str] = []
+    filled = [row for row in rows if lines[row].strip() or not is_code]
+    for last, row in pairwise([-1, *filled]):
+        if last >= 0 and any(map(str.strip, lines[last + 1 : row])):
+            shown.append(re.sub(r"\S.*", "", lines[row]) + GAP)
+        shown.append(lines[row].rstrip() if is_code else lines[row])
+    text = "\n".join(shown)
+    if is_code:
+        return Listing(textwrap.dedent(text).strip("\n"), PurePosixPath(file.path).suffix[1:])
+    return Listing(text, "", file.path)
+
+
+def _is_case(part: Part, item: Item) -> bool:
+    return item.is_row or bool(_ASSERTION.search(part.source.lines(item.rows)[0]))
+
+
+def _old_rows(part: Part) -> Iterator[int]:
+    """The cases that the unfixed tree has too, where new ones of their kind stand beside them."""
+    if (
+        part.earlier is None
+        or sum(map(bool, map(str.strip, part.source.lines(part.rows)))) <= WHOLE_LINES
+    ):
+        return
+    known = {part.earlier.source.code(item.rows) for item in part.earlier.items}
+    cases = [item for item in part.items if _is_case(part, item)]
+    new = [item for item in cases if part.source.code(item.rows) not in known]
+    kinds = {item.is_row for item in new}
+    inside_new = {row for item in new if item.is_row for row in item.rows}
+    for item in cases:
+        is_old = part.source.code(item.rows) in known and item.rows.start not in inside_new
+        if is_old and (item.is_row in kinds or len(part.rows) > 4 * WHOLE_LINES):
+            yield from item.rows
+
+
+def _held_back(part: Part, hidden: set[int], telling: Collection[str]) -> Iterator[int]:
+    """Some of many cases that differ only in their values, so that copying the rest fails."""
+    alike: dict[str, list[Item]] = defaultdict(list)
+    end = 0
+    for item in sorted(part.items, key=lambda each: each.rows.start):
+        code = part.source.code(item.rows)
+        is_free = item.rows.start >= end and item.rows.start not in hidden
+        if is_free and _is_case(part, item) and _LITERAL.search(code):
+            alike[_shape(code)].append(item)
+            end = item.rows.stop
+    for items in alike.values():
+        shown: set[str] = set()
+        step = -(-len(items) // MOST_ALIKE)
+        for index, item in enumerate(items[:-1] if len(items) >= FEWEST_ALIKE else ()):
+            words = set(re.findall(r"\w+", " ".join(part.source.lines(item.rows))))
+            is_spare = index % step != 0 if step > 1 else index % 4 == 2
+            if is_spare and not any(word in telling for word in words - shown):
+                yield from item.rows
+            else:
+                shown |= words
+
+
+def _shape(code: str) -> str:
+    def blank(literal: re.Match[str]) -> str:
+        return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", literal[0]))
+
+    return _LITERAL.sub(blank, code)
