@@ -5,6 +5,8 @@ export PATH=/usr/local/bin:/usr/bin:/bin GIT_DIR=/opt/curator/git GIT_WORK_TREE=
 export GIT_LITERAL_PATHSPECS=1
 cd /app
 
+# Stands if the work is too large or too odd to collect, which is the agent's doing and earns 0.
+echo 'The work could not be collected.' >/opt/curator/out/work.patch
 git add --all --ignore-errors
 if [ "$1" = --despite-gitignore ]; then
     others() { git ls-files -z --others --exclude-from=$GIT_DIR/info/exclude "$@"; }
@@ -13,5 +15,5 @@ if [ "$1" = --despite-gitignore ]; then
         [ "$(du -sk -- "$path" | cut -f1)" -gt 4096 ] || others -- "$path"
     done | git update-index --add -z --stdin
 fi
-git diff-index --cached --binary HEAD >/opt/curator/work.part &&
+(ulimit -f $((256 << 10)) && git diff-index --cached --binary HEAD >/opt/curator/work.part) &&
     mv /opt/curator/work.part /opt/curator/out/work.patch

@@ -1,106 +1,182 @@
-"""Finding the tests that a fix turns from failing to passing, by running the task's own grader."""
+"""Naming a task's tests: those that the fix is for, and those that have to go on passing.
 
-import json
-from collections.abc import Callable, Sequence
+A test is named only if it behaves alike on other dates and on one core.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+from itertools import cycle, islice
 
-from curator.contract import CouldNotRun
+from curator.harbor.clock import telling_dates
 from curator.harbor.sandbox import tail
-from curator.harbor.trial import DockerTrials
-from curator.swe.create.spec import NamedTests
+from curator.swe.create.lab import Lab
+from curator.swe.create.survey import FIRST_GUESS, MOST_MENDINGS, Survey, Units, survey, unfinished
+from curator.swe.languages import TestPlan
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier.grade import WORK
-from curator.swe.verifier.reports import FAILED, PASSED, Result
+from curator.swe.verifier import targets
+from curator.swe.verifier.reports import FAILED, Result
+from curator.swe.verifier.rounds import Round, Run
+from curator.swe.verifier.spec import Cost, Part, Spec
 
-REGRESSION_SECONDS = 2.0
-"""Every trial pays for the tests that passed already, so the slowest beyond this are left out."""
-NEVER_SLOW_SECONDS = 0.05
-EXTRA_ROUNDS = 2
-STALL_SECONDS = 20
-"""Added to three times the longest that the tests were seen to do nothing."""
 VARYING = "the tests' ids or results vary"
+MOST_SETTLINGS = 3
+QUICK_SECONDS = 4
+"""Targets that take less are tried on every date, and under a heavier load."""
+SLOWDOWN, HEAVY_SLOWDOWN = 2, 6
+DAYS_LATER = (37, 129, 222)
 
 
 @dataclass(frozen=True)
-class Run:
-    results: dict[str, Result]
-    planted: Sequence[str] = ()
-    log: str = ""
-    idle_seconds: int = 0
-
-    def status(self, test: str) -> str | None:
-        return self.results[test].status if test in self.results else None
+class Measurement:
+    spec: Spec
+    failures: Mapping[str, str]
+    """Why each target fails without the fix, where that is known."""
 
 
-def run_grader(trials: DockerTrials, work: bytes) -> Run:
-    """In a fresh container, under the task's own limits."""
-    trial = trials.verify({str(WORK): work})
-    if "results.json" not in trial.files:
-        raise CouldNotRun(f"the grader failed\n{tail(trial.log)}")
-    facts = json.loads(trial.files["results.json"])
-    results = {row[0]: Result(*row) for row in facts["results"]}
-    return Run(results, facts["planted"], trial.log, facts["idle_seconds"])
+def measure(
+    lab: Lab,
+    spec: Spec,
+    plan: TestPlan,
+    repeats: int,
+    fair: Callable[[Sequence[str]], Sequence[str]] = list,
+) -> Measurement:
+    """`fair` keeps the would-be targets that an instruction can state."""
+    near = survey(lab, spec, [tuple(spec.near)], None)
+    spec = replace(spec, skip=near.skip)
+    after = {test: each for run in near.runs.values() for test, each in run.results.items()}
+    passing = {test for run in near.runs.values() for test in run.passed}
+    if not passing:
+        raise Dropped("no test passes with the fix" if after else "no test ran", tail(near.log))
+    before = _without_fix(lab, spec, near)
+    passed_before = Run(before).passed
+    # A solver has no way to know a doctest that the fix brings.
+    mended = sorted(test for test in passing - passed_before if not after[test].home)
+    if not mended:
+        raise _nothing_to_fix(after)
+    stated = list(fair(mended))
+
+    holding = [units for units, run in near.runs.items() if run.passed & set(stated)]
+    cost = _costliest([near.runs[units] for units in holding])
+    units = [unit for each in holding for unit in each]
+    spec = replace(spec, near=units, fail_to_pass=stated, target_cost=cost)
+    spec = _settle_targets(lab, spec, repeats)
+
+    size = plan.units_a_part
+    distant = [tuple(plan.rest[at : at + size]) for at in range(0, len(plan.rest), size)]
+    rest = survey(lab, spec, distant, FIRST_GUESS)
+    spec = replace(spec, skip=rest.skip)
+    rounds = [Round(units=units, cost=run.cost) for units, run in rest.runs.items()]
+    for run in lab.run(spec, rounds, fixed=False):
+        passed_before |= run.passed
+    spec = _name_suite(lab, spec, near.runs | rest.runs, passed_before - set(mended), repeats)
+    failures = {test: before[test].message if test in before else "" for test in spec.fail_to_pass}
+    return Measurement(spec, failures)
 
 
-def measure(run: Callable[[NamedTests, bool], Run], repeats: int) -> NamedTests:
-    """`run` takes the tests named so far, and whether to apply the fix."""
-    named = NamedTests()
-    befores: list[Run] = []
-    afters: list[Run] = []
-    for done in range(1, repeats + EXTRA_ROUNDS + 1):
-        befores.append(run(named, False))
-        if done == 1:
-            named = NamedTests(skip=_slow_passes(befores[0]))
-        afters.append(after := run(named, True))
-        if done == 1:
-            _check_some_pass(after)
-        fail_to_pass, pass_to_pass = _steady(befores, afters)
-        if not fail_to_pass:
-            raise _nothing_to_fix(befores, afters)
-        # Tests are planted beside the targets, so the last round has to have had the final ones.
-        settled = fail_to_pass == named.fail_to_pass
-        if settled and {after.status(test) for test in after.planted} != {FAILED}:
-            raise Dropped("a planted test did not fail", tail(after.log))
-        named = NamedTests(fail_to_pass, pass_to_pass, named.skip)
-        if settled and done >= repeats:
-            idle = max(each.idle_seconds for each in (*befores, *afters))
-            return replace(named, stall_seconds=STALL_SECONDS + 3 * idle)
-    raise Dropped(VARYING, "each repeat lost another target")
+def confirm(lab: Lab, spec: Spec) -> Spec:
+    """The spec to publish, once its first round, planted tests and all, is seen to pass."""
+    if spec.plant_beside:
+        [run] = lab.run(replace(spec, target_cost=None), [targets.target_round(spec)], fixed=True)
+        if found := targets.faults(run, spec):
+            raise Dropped("a planted test did not fail", "\n".join([*found[:5], tail(run.log)]))
+        spec = replace(spec, target_cost=_costliest([run], spec.target_cost))
+    return lab.with_findings(spec)
 
 
-def _check_some_pass(after: Run) -> None:
-    if not after.results:
-        raise Dropped("no test ran", tail(after.log))
-    if all(result.status != PASSED for result in after.results.values()):
-        raise Dropped("no test passes with the fix", tail(after.log))
+def other_dates(spec: Spec) -> list[str]:
+    if not spec.clock:
+        return [""]
+    start = datetime.fromisoformat(spec.clock)
+    later = (start + timedelta(days=days, minutes=5 * days) for days in DAYS_LATER)
+    return [moment.isoformat() for moment in (*telling_dates().values(), *later)]
 
 
-def _steady(befores: list[Run], afters: list[Run]) -> tuple[list[str], list[str]]:
-    """Of the tests that always pass with the fix: those that never, and always, pass without."""
-    fail_to_pass: list[str] = []
-    pass_to_pass: list[str] = []
-    for test in sorted(afters[0].results):
-        before = {run.status(test) for run in befores}
-        if len(before) == 1 and all(run.status(test) == PASSED for run in afters):
-            (pass_to_pass if PASSED in before else fail_to_pass).append(test)
-    return fail_to_pass, pass_to_pass
+def _without_fix(lab: Lab, spec: Spec, near: Survey) -> dict[str, Result]:
+    """A test that hangs or crashes hides those after it, so the run is made again without it."""
+    results: dict[str, Result] = {}
+    rounds = [Round(units=units, cost=run.cost) for units, run in near.runs.items()]
+    for _ in range(MOST_MENDINGS):
+        runs = lab.run(spec, rounds, fixed=False)
+        results = {test: each for run in runs for test, each in run.results.items()} | results
+        if not (to_blame := {test for run in runs for test in unfinished(run)} - set(spec.skip)):
+            break
+        spec = replace(spec, skip=[*spec.skip, *sorted(to_blame)])
+    return results
 
 
-def _nothing_to_fix(befores: list[Run], afters: list[Run]) -> Dropped:
-    if len(afters) > 1:
-        varying = _steady(befores[:1], afters[:1])[0]
-        return Dropped(VARYING, ", ".join(varying[:5]))
-    if failing := [test for test in afters[0].results if afters[0].status(test) == FAILED]:
+def _nothing_to_fix(after: Mapping[str, Result]) -> Dropped:
+    if failing := [test for test, result in after.items() if result.status == FAILED]:
         return Dropped("the failing tests fail with the fix too", ", ".join(failing[:5]))
     return Dropped("the tests pass without the fix")
 
 
-def _slow_passes(unfixed: Run) -> list[str]:
-    passes = [result for result in unfixed.results.values() if result.status == PASSED]
-    spent = 0.0
-    slow = []
-    for result in sorted(passes, key=lambda each: each.seconds):
-        spent += result.seconds
-        if spent > REGRESSION_SECONDS and result.seconds > NEVER_SLOW_SECONDS:
-            slow.append(result.id)
-    return sorted(slow)
+def _settle_targets(lab: Lab, spec: Spec, repeats: int) -> Spec:
+    """Keep the targets that always pass with the fix, and always fail alike without it.
+
+    Leaving one out changes what runs before the others, so those are then tried again.
+    """
+    candidates = spec.fail_to_pass
+    [first] = lab.run(spec, [Round(candidates, stop_at_failure=True)], fixed=True)
+    if not first.passed.issuperset(candidates):
+        spec = replace(spec, alone=False)
+    is_quick = first.cost.seconds < QUICK_SECONDS
+    dates = other_dates(spec)
+    count = max(repeats - 1, len(dates) * is_quick, 1)
+    for _ in range(MOST_SETTLINGS):
+        tests = spec.fail_to_pass
+        rounds = [Round(tests, clock=date) for date in islice(cycle(dates), count)]
+        rounds = [Round(tests), replace(rounds[0], one_core=True), *rounds[1:]]
+        loaded = Round(tests, slowdown=HEAVY_SLOWDOWN if is_quick else SLOWDOWN)
+        afters = lab.run(spec, [*rounds, loaded], fixed=True)
+        measured = replace(spec, target_cost=_costliest(afters))
+        befores = lab.run(measured, rounds[:2], fixed=False)
+        if not befores[0].stopped:
+            befores += lab.run(measured, rounds[2:], fixed=False)
+        steady = [
+            test
+            for test in tests
+            if all(test in run.passed for run in afters)
+            if not any(test in run.passed for run in befores)
+            if len({run.status(test) for run in befores}) == 1
+        ]
+        if steady == tests:
+            return measured
+        if not steady:
+            break
+        spec = replace(spec, fail_to_pass=steady)
+    raise Dropped(VARYING, ", ".join(candidates[:5]))
+
+
+def _name_suite(
+    lab: Lab, spec: Spec, parts: Mapping[Units, Run], passed_before: set[str], repeats: int
+) -> Spec:
+    """Name the tests that pass every time. Failing under load only marks one as sensitive."""
+    parts = {units: run for units, run in parts.items() if run.passed & passed_before}
+    dates = list(islice(cycle(other_dates(spec)), max(repeats - 2, 1)))
+    rounds = []
+    for units, run in parts.items():
+        whole = Round(units=units, cost=run.cost)
+        rounds += [replace(whole, clock=date, one_core=date == dates[0]) for date in dates]
+        rounds.append(replace(whole, slowdown=SLOWDOWN))
+    runs = iter(lab.run(spec, rounds, fixed=True))
+
+    unnamed = set(passed_before)
+    named: list[Part] = []
+    sensitive: list[str] = []
+    for units, first in parts.items():
+        *others, loaded = islice(runs, len(dates) + 1)
+        tests = sorted(unnamed.intersection(first.passed, *(run.passed for run in others)))
+        if tests and not any(run.stopped and not run.stalled for run in others):
+            unnamed.difference_update(tests)
+            homes = {test: home for test in tests if (home := first.results[test].home)}
+            named.append(Part(units, tests, _costliest([first, *others]), homes))
+            sensitive += [test for test in tests if loaded.status(test) == FAILED]
+    return replace(spec, parts=named, sensitive=sensitive)
+
+
+def _costliest(runs: Sequence[Run], known: Cost | None = None) -> Cost:
+    """A run that stalled shows only what its limit was."""
+    costs = [*(run.cost for run in runs), known or Cost()]
+    waits = [*(run.cost for run in runs if not run.stalled), known or Cost()]
+    return Cost(max(each.cpu_seconds for each in costs), max(each.idle_seconds for each in waits))

@@ -13,14 +13,15 @@ from curator.harbor.trial import DockerTrials
 from curator.swe.change.patch import parse
 from curator.swe.create.change import Patches, Split
 from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, version_tag
-from curator.swe.create.measure import Run, measure, run_grader
+from curator.swe.create.lab import Lab
+from curator.swe.create.measure import confirm, measure
 from curator.swe.create.options import Options
-from curator.swe.create.spec import NamedTests, grading_files
+from curator.swe.create.spec import grading_files, unmeasured_spec
 from curator.swe.create.statement import Statement
 from curator.swe.instruction import TargetTest
 from curator.swe.languages import Environment
 from curator.swe.scoring import describe_task
-from curator.swe.verifier.grade import PRIVATE, TREE, USER, WORK
+from curator.swe.verifier.places import PRIVATE, TREE, USER, WORK
 
 CPUS = 1
 AGENT_SECONDS = 3600
@@ -42,8 +43,7 @@ def make_task(
 ) -> TaskContent:
     """`scratch` is for what the engine has to be given as a folder."""
     language, change = split.language, split.change
-    plan = language.test_plan(change)
-    plan = replace(plan, command=overrides.test or plan.command)
+    plan = language.test_plan(change).run_by(overrides.test)
     base_image = docker.base_images.get(language.name)
     builder = ImageBuilder(
         scratch, base_image, docker.build_network, language.paths.ignored, version_tag(change.base)
@@ -56,22 +56,17 @@ def make_task(
     solution = {"fix.patch": patches.fix, "solve.sh": SOLVE.encode()}
     settings = _settings(split, environment)
 
+    statement = Statement(split)
     with TemporaryDirectory(dir=scratch) as name:
         folder = Path(name)
         write_files(folder / "environment", context)
         task = HarborTask(folder, TaskSettings.model_validate(settings))
-        trials = DockerTrials(task, docker.build_network)
-
-        def run(named: NamedTests, fixed: bool) -> Run:
-            write_files(folder / "tests", grading_files(split, plan, named))
-            return run_grader(trials, patches.fix if fixed else b"")
-
-        named = measure(run, options.repeats)
-    statement = Statement(split)
-    named = replace(named, fail_to_pass=statement.fair(named.fail_to_pass))
-    tests = grading_files(split, plan, named)
-    targets = [TargetTest(test) for test in named.fail_to_pass]
-    instruction = statement.text(targets, environment.notes, options.backend)
+        lab = Lab(DockerTrials(task, docker.build_network), grading_files(split), patches.fix)
+        measured = measure(lab, unmeasured_spec(split, plan), plan, options.repeats, statement.fair)
+        spec = measured.spec
+        targets = [TargetTest(test, measured.failures[test]) for test in spec.fail_to_pass]
+        instruction = statement.text(targets, environment.notes, options.backend)
+        tests = lab.tests | {"spec.json": confirm(lab, spec).to_json()}
 
     top = change.base.read_all(path for path in change.base.paths if "/" not in path)
     changed_tests = change.head.read_all(change.tests)

@@ -101,15 +101,39 @@ class Workshop(Protocol):
 
 @dataclass(frozen=True)
 class TestPlan:
-    """`command` runs in `bash`, in /app, with no network. It writes reports under $REPORTS."""
+    """How the tests run: in `bash`, in /app, with no network, by the driver's own commands.
+
+    A unit is the path of a file or folder of tests that the driver can run by itself.
+    """
 
     __test__ = False
 
-    command: str
+    near: Sequence[str] = (".",)
+    """The units that may hold tests which the fix is for."""
+    rest: Sequence[str] = ()
+    """The other units of the project's suite, the closest to the change first."""
+    units_a_part: int = 12
+    """How many of `rest` share one start of the runner."""
+    command: str = ""
+    """The user's own, which runs in place of the driver's."""
+    build: str = ""
+    """Compiles `near` without running it, once for all the rounds of a grading."""
+    compile_seconds: int = 0
+    """Processor time allowed for compiling what the reference fix did not have to."""
+    rebuilt: Sequence[str] = ()
+    """Expressions for the absolute paths of build output, which may be removed between rounds."""
+    tolerated: Sequence[str] = ()
+    """The same for a tool's records, which may change in a round and have to stay."""
+    takes_clock: bool = True
+    """Whether the tests ask glibc for the time, so that they can be shown another date."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Also set for a command from config.yaml. A value may use $REPORTS and $HELPERS."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     """JSON for the driver."""
+
+    def run_by(self, command: str | None) -> "TestPlan":
+        """With the command from config.yaml, if there is one, as all of the suite."""
+        return replace(self, command=command, rest=(), build="") if command else self
 
 
 @dataclass(frozen=True)

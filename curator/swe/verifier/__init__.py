@@ -3,14 +3,18 @@
 Both keep their import names there, and run on the image's own Python, 3.10 or newer. So they
 import only each other and the standard library.
 
-A language's `verifier/driver.py` runs as root and has two functions.
+A language's `verifier/driver.py` runs as root, never runs the repository's code, and has these:
 
-`prepare(job) -> list[str]` runs once the agent's work and the held tests are in place. It plants
-tests that have to fail, beside `job.fail_to_pass` and as like them as it can, and returns their
-ids. On a task's first measurement that list is empty, and nothing needs planting.
+`prepare(job)` finishes putting the held tests in place, such as those inside source files. It is
+called again, on its own result, whenever a round has other versions of the held files.
 
-`read(job) -> Iterable[Result]` runs after the tests, when every process of theirs is dead. It may
-raise ValueError or SyntaxError for a damaged report, which earns 0.
+`command(job, choice) -> str` is the bash script that runs a `Choice`, with as few other tests as
+it can, and writes reports under $REPORTS. It chooses whole functions or more, since a round may
+change the values that an id holds.
 
-Neither may run the repository's code.
+`plant(job) -> list[str]` plants tests that have to fail, beside `job.fail_to_pass` and as like them
+as it can, and returns their ids.
+
+`read(job) -> Iterable[Result]` runs after the tests, when every process of theirs is dead. An
+exception means a damaged report, which earns 0.
 """

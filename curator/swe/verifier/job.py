@@ -4,12 +4,23 @@ import os
 import random
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-LARGEST_REPORT = 256 << 20
+LARGEST_REPORTS = 128 << 20
+
+
+@dataclass(frozen=True)
+class Choice:
+    """What a driver's command has to run: `tests` at least, or else all of `units`."""
+
+    units: Sequence[str]
+    tests: Sequence[str] = ()
+    skip: Sequence[str] = ()
+    needed: Sequence[str] = ()
+    """Once one of these has failed, the rest need not run."""
 
 
 @dataclass
@@ -22,6 +33,10 @@ class Job:
     inline: dict[str, bytes] = field(default_factory=dict)
     """Held tests that belong inside a source file, by its path."""
     chance: random.Random = field(default_factory=random.Random)
+    command: str = ""
+    """The user's own command, which a driver runs in place of its own."""
+    written: set[str] = field(default_factory=set)
+    """The paths that have been written since the last round."""
 
     def read(self, path: str) -> bytes:
         """A file of the tree. Empty if it is missing, or a link leads out of the tree."""
@@ -35,6 +50,7 @@ class Job:
         *folders, name = path.split("/")
         if not {"", ".", "..", ".git"}.isdisjoint([*folders, name]):
             raise ValueError(f"{path!r} is not a path in the tree")
+        self.written.add(path)
         place = self.tree
         for folder in folders:
             place /= folder
@@ -53,10 +69,11 @@ class Job:
 
     def report_files(self, pattern: str, folder: Path | None = None) -> Iterator[bytes]:
         """The content of each plain file under $REPORTS, or `folder`, that matches a glob."""
+        room = LARGEST_REPORTS
         for file in sorted((folder or self.reports).glob(pattern)):
             if file.is_file() and not file.is_symlink():
-                if file.stat().st_size > LARGEST_REPORT:
-                    raise ValueError(f"{file} is too large for a report")
+                if (room := room - file.stat().st_size) < 0:
+                    raise ValueError(f"{file} makes the reports too large")
                 yield file.read_bytes()
 
     def lookalike(self, names: Iterable[str], taken: str = "") -> str:

@@ -1,39 +1,39 @@
-"""Test results, and the reward that they earn."""
+"""Test results."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 PASSED, SKIPPED, FAILED = "passed", "skipped", "failed"
 BEST_FIRST = (PASSED, SKIPPED, FAILED)
+UNFINISHED = "did not finish"
+"""The message of a test during which its runner hung or crashed."""
+DETAIL_ENDS = 2000
 
 
 class Result(NamedTuple):
     id: str
     status: str
     seconds: float = 0.0
+    message: str = ""
+    """Why it failed, in a line."""
+    detail: str = ""
+    """The failure's text, with its traceback."""
+    home: str = ""
+    """For a test that is part of the source, such as a doctest, the file that holds it."""
 
 
 def worst_of_each(results: Iterable[Result]) -> dict[str, Result]:
-    """One result an id: the worst status, and all the time spent."""
+    """One result an id: the first of the worst status, with all the time spent."""
     merged: dict[str, Result] = {}
     for result in results:
-        earlier = merged.get(result.id, Result(result.id, PASSED))
-        status = max(earlier.status, result.status, key=BEST_FIRST.index)
-        merged[result.id] = Result(result.id, status, earlier.seconds + result.seconds)
+        if len(detail := result.detail) > 2 * DETAIL_ENDS:
+            result = result._replace(detail=f"{detail[:DETAIL_ENDS]}\n{detail[-DETAIL_ENDS:]}")
+        result = result._replace(message=result.message.strip().partition("\n")[0][:300])
+        if earlier := merged.get(result.id):
+            worst = max(earlier, result, key=lambda each: BEST_FIRST.index(each.status))
+            result = worst._replace(seconds=earlier.seconds + result.seconds)
+        merged[result.id] = result
     return merged
-
-
-def faults(results: Mapping[str, Result], named: list[str], planted: list[str]) -> list[str]:
-    """Why the reward is 0. Empty when every named test passed and every planted one failed."""
-    if not named or not planted:
-        return ["no test was named and planted"]
-    wanted = dict.fromkeys(named, PASSED) | dict.fromkeys(planted, FAILED)
-    seen = {test: results[test].status if test in results else "not run" for test in wanted}
-    return [
-        f"{test}: {seen[test]}" + (", but it was planted to fail" if status == FAILED else "")
-        for test, status in wanted.items()
-        if seen[test] != status
-    ]
 
 
 def read_junit(report: bytes) -> Iterator[Result]:
@@ -48,4 +48,11 @@ def read_junit(report: bytes) -> Iterator[Result]:
         elif "skipped" in marks or case.get("status") in ("notrun", "disabled"):
             status = SKIPPED
         test = "::".join(filter(None, (case.get("classname"), case.get("name"))))
-        yield Result(test, status, float((case.get("time") or "0").replace(",", "")))
+        failures = [child for child in case if child.tag in ("failure", "error")]
+        yield Result(
+            test,
+            status,
+            float((case.get("time") or "0").replace(",", "")),
+            message=next((each.get("message", "") for each in failures), ""),
+            detail="\n".join(each.text or "" for each in failures),
+        )

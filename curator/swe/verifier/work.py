@@ -8,18 +8,19 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from .job import Job, remove
+from curator.swe.verifier.job import Job, remove
 
 DELETED, LINK, SUBMODULE = "000000", "120000", "160000"
 
 
-class Edit(NamedTuple):
+class FileEdit(NamedTuple):
     path: str
     mode: str
     content: bytes
+    before: bytes = b""
 
 
-def read_edits(repository: Path, patch: Path, wanted: Callable[[str], bool]) -> Iterator[Edit]:
+def read_edits(repository: Path, patch: Path, wanted: Callable[[str], bool]) -> Iterator[FileEdit]:
     """The patch goes to git's index alone, where git refuses any path outside the tree."""
 
     def git(*arguments: str, stdin: bytes = b"") -> bytes:
@@ -38,7 +39,7 @@ def read_edits(repository: Path, patch: Path, wanted: Callable[[str], bool]) -> 
         if mode == SUBMODULE or not wanted(path) or (mode == LINK and not wanted(f"{path}/")):
             print(f"not source, so left out: {path!r}")
         elif mode == DELETED:
-            yield Edit(path, mode, b"")
+            yield FileEdit(path, mode, b"")
         else:
             changed.append((path, mode, blob))
     blobs = git("cat-file", "--batch", stdin="".join(f"{b}\n" for _, _, b in changed).encode())
@@ -50,7 +51,7 @@ def read_edits(repository: Path, patch: Path, wanted: Callable[[str], bool]) -> 
         if mode == LINK and _leads_out(path, os.fsdecode(blobs[body:end])):
             print(f"a link out of the tree, so left out: {path!r}")
         else:
-            yield Edit(path, mode, blobs[body:end])
+            yield FileEdit(path, mode, blobs[body:end])
 
 
 def _leads_out(path: str, target: str) -> bool:
@@ -58,7 +59,7 @@ def _leads_out(path: str, target: str) -> bool:
     return reached.partition("/")[0] in ("", "..")
 
 
-def apply(job: Job, edit: Edit) -> None:
+def apply(job: Job, edit: FileEdit) -> None:
     """Files that are not edited keep their times, so a warm build stays warm."""
     if edit.mode != DELETED:
         job.write(edit.path, edit.content, edit.mode)

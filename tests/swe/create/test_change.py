@@ -2,7 +2,6 @@
 
 import hashlib
 import io
-import json
 import os
 import tarfile
 
@@ -11,11 +10,11 @@ import pytest
 from curator.harbor.folder import write_files
 from curator.swe.create.archive import archive_of
 from curator.swe.create.change import check_portable, make_patches, split_change
-from curator.swe.create.spec import NamedTests, grading_files
+from curator.swe.create.spec import grading_files, unmeasured_spec
 from curator.swe.languages import TestPlan, languages
 from curator.swe.sources.git import Tree, git
 from curator.swe.sources.pull_request import Dropped
-from curator.swe.verifier import grade
+from curator.swe.verifier.bench import restore_tests
 from curator.swe.verifier.job import Job
 from tests.swe.create.repos import CALC, CLAMP_FIX, Executable, Link, Repo
 
@@ -85,22 +84,21 @@ def unpacked(tree, folder):
         ),
     ],
 )
-def test_the_parts_add_up(tmp_path, monkeypatch, before, after):
+def test_the_parts_add_up(tmp_path, before, after):
     repo = Repo(tmp_path / "repo", CALC | before)
     repo.git("config", "diff.noprefix", "true")
     repo.squash(1, "Change", CLAMP_FIX | after)
     split = split_change(repo.pull(1))
     patches = make_patches(split)
     held = tmp_path / "tests"
-    write_files(held, grading_files(split, TestPlan("true"), NamedTests()))
+    write_files(held, grading_files(split))
     assert b" b/test" not in patches.fix
 
     tree = unpacked(split.change.base, tmp_path / "tree")
     unfixed = files_of(tree)
     git(tree, "init", "--quiet")
     git(tree, "apply", "--whitespace=nowarn", stdin=patches.fix)
-    monkeypatch.setattr(grade, "TESTS", held)
-    grade.restore_tests(Job(tree, tree), json.loads((held / "spec.json").read_text())["held"])
+    restore_tests(Job(tree, tree), unmeasured_spec(split, TestPlan()), held / "held")
     assert files_of(tree) == files_of(repo.folder)
     git(tree, "apply", "--whitespace=nowarn", stdin=patches.bug)
     assert files_of(tree) == unfixed

@@ -26,8 +26,8 @@ MANIFESTS = ("go.mod", "go.sum", "go.work", "go.work.sum")
 SLOW_TO_COMPILE = ("testing", "net/http")
 # Fills the build cache, and carries on past a package that is for another platform.
 COMPILE = "go list -e -export -deps"
-# vet is off because each release of Go refuses code that the one before accepted.
-GO_TEST = "go test -json -count=1 -vet=off -timeout=5m"
+# Or Go would empty the cache of all that this run does not use, once the image is five days old.
+KEEP_CACHE = 'date +%s >"$(go env GOCACHE)/trim.txt"'
 # On a copy of go.mod, because the lines that `go get` adds are part of the fix.
 FETCH = (
     "export GOWORK=off GOFLAGS=-modfile=/tmp/copy.mod && cp go.mod /tmp/copy.mod"
@@ -87,22 +87,33 @@ class Go(Language):
         )
 
     def test_plan(self, change: Change) -> TestPlan:
+        chosen = packages_to_test(change)
+        near = [posixpath.normpath(posixpath.join(m, each)) for m in chosen for each in chosen[m]]
         modules = modules_of(change.head)
-        names = {folder: name for name, folder in modules.items()}
-        runs = [(m, each) for m, packages in packages_to_test(change).items() for each in packages]
-        commands = [
-            f"(cd {shlex.quote(posixpath.join('/app', module))} && {GO_TEST} "
-            f"{skip_slow(posixpath.normpath(f'{names[module]}/{package}'))} {shlex.quote(package)})"
-            f' >"$REPORTS/{number}.json"'
-            for number, (module, package) in enumerate(runs)
+        # Only these modules' dependencies are in the image.
+        rest = [
+            folder or "."
+            for folder in sorted(tested_folders(change.head))
+            if nearest(posixpath.join(folder, "go.mod"), set(modules.values())) in chosen
         ]
-        return TestPlan("\n".join(commands), settings={"modules": modules})
+        builds = [
+            f"(cd {shlex.quote(f'./{module}')} && {COMPILE} -test {shlex.join(each)}) >/dev/null"
+            for module, each in chosen.items()
+        ]
+        return TestPlan(
+            near=near,
+            rest=[folder for folder in rest if folder not in near],
+            build="\n".join([KEEP_CACHE, *builds]),
+            compile_seconds=120,
+            rebuilt=["/go-build/", "/go/telemetry/"],
+            takes_clock=False,
+            settings={"modules": modules},
+        )
 
 
-def skip_slow(package: str) -> str:
-    """The option that leaves out this package's whole test functions in $SKIP."""
-    pattern = shlex.quote(rf'"{re.escape(package)}::\K\w+(?=")')
-    return f'''-skip "^($(grep -oP {pattern} "$SKIP" | paste -sd'|'))$"'''
+def tested_folders(tree: Tree) -> set[str]:
+    tests = (path for path in tree.paths if path.endswith("_test.go") and is_built(path))
+    return set(map(posixpath.dirname, tests))
 
 
 def modules_of(tree: Tree) -> dict[str, str]:
@@ -114,11 +125,7 @@ def modules_of(tree: Tree) -> dict[str, str]:
 
 def packages_to_test(change: Change) -> dict[str, list[str]]:
     """By module folder: the tested packages nearest to each changed test, fixture and source."""
-    tested = {
-        posixpath.dirname(path)
-        for path in change.head.paths
-        if path.endswith("_test.go") and is_built(path)
-    }
+    tested = tested_folders(change.head)
     modules = set(modules_of(change.base).values()) & set(modules_of(change.head).values())
     if not modules:
         raise Dropped("no supported build tool", "there is no go.mod")

@@ -92,7 +92,7 @@ class Java(Language):
         quoted = shlex.join(stubs)
         warm = [
             f"for at in {quoted}; do install -D <(echo 'class {EMPTY_TEST} {{}}') \"$at\"; done",
-            f"{tool.test(base, (), [EMPTY_TEST], online=True)} || true",
+            f"{tool.test(base, [EMPTY_TEST], online=True)} || true",
             f"find . -name '*{EMPTY_TEST}*' -delete",
         ]
         files = base.read_all(filter(tool.describes_build, base.paths))
@@ -101,7 +101,7 @@ class Java(Language):
         own = (path for path in filter(TEST_SOURCE.fullmatch, base.paths) if "Test" in _stem(path))
         one_each = {_modules([path])[0]: path for path in own}
         if no_methods := [f"{_class(path)}#{EMPTY_TEST}" for path in one_each.values()]:
-            warm = [f"{tool.test(base, (), no_methods, online=True)} || true"]
+            warm = [f"{tool.test(base, no_methods, online=True)} || true"]
         return replace(self.toolchain(change, workshop), layers=layers, install=warm)
 
     def test_plan(self, change: Change) -> TestPlan:
@@ -111,12 +111,28 @@ class Java(Language):
         chosen = _choose(tests, change)
         if not chosen:
             raise Dropped("no test to run", "no test class under src/test/java uses the change")
-        classes = {_class(path): path for path in chosen}
+        rest = [path for path in tests if path not in chosen]
         everything = "".join(texts.values())
         framework = next((each for each in FRAMEWORKS if each in everything), "org.junit.")
+        tool = _tool(change.base)
         return TestPlan(
-            _tool(change.base).test(change.base, _modules(chosen), list(classes), online=False),
-            settings={"classes": classes, "framework": framework},
+            near=chosen,
+            rest=rest,
+            units_a_part=60,
+            compile_seconds=60,
+            rebuilt=["^/app/(?!(.*/)?src/)(.*/)?(target|build|\\.gradle)/"],
+            tolerated=["/\\.gradle/", "/\\.m2/", "^/tmp/"],
+            settings={
+                "classes": {_class(path): path for path in (*chosen, *rest)},
+                "framework": framework,
+                "tool": tool.name,
+                "command": tool.test(change.base, (), online=False),
+                "modules": {
+                    path: module
+                    for path in tests
+                    if (module := _modules([path])[0]) and f"{module}/pom.xml" in change.base
+                },
+            },
         )
 
 

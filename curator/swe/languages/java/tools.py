@@ -5,6 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import Protocol
 
+from curator.swe.languages.java.verifier.driver import selection
 from curator.swe.languages.protocol import Layer
 from curator.swe.sources.git import Tree
 
@@ -27,6 +28,7 @@ allprojects {
 
 
 class Tool(Protocol):
+    name: str
     image: str
     setup: Sequence[Layer]
 
@@ -36,11 +38,12 @@ class Tool(Protocol):
     def dependencies(self, text: str) -> set[str]:
         """Those that a build file names, with their versions."""
 
-    def test(self, tree: Tree, modules: Sequence[str], classes: Sequence[str], online: bool) -> str:
-        """The command that runs the classes whose names start with one of `classes`."""
+    def test(self, tree: Tree, classes: Sequence[str], online: bool) -> str:
+        """The command that runs the classes whose names start with one of `classes`, if given."""
 
 
 class Maven:
+    name = "maven"
     image = "maven:3.9-eclipse-temurin-21"
     setup: Sequence[Layer] = ()
 
@@ -57,18 +60,17 @@ class Maven:
                 found.add(re.sub(r"\$\{(.*?)\}", lambda key: properties.get(key[1], ""), name))
         return found
 
-    def test(self, tree: Tree, modules: Sequence[str], classes: Sequence[str], online: bool) -> str:
-        patterns = ",".join(f"{name.replace('.', '/')}*" for name in classes)
-        words = ["mvn", "--batch-mode", "--no-transfer-progress", "test", f"-Dtest={patterns}"]
+    def test(self, tree: Tree, classes: Sequence[str], online: bool) -> str:
+        words = ["mvn", "--batch-mode", "--no-transfer-progress", "test"]
         words += ["--fail-never"] if online else ["--offline"]
-        if modules and all(module and f"{module}/pom.xml" in tree for module in modules):
-            words += ["--also-make", "--projects", ",".join(modules)]
+        words += selection(self.name, classes)
         words += ["-Dmaven.test.failure.ignore", "-DfailIfNoTests=false"]
         words += ["-Dsurefire.failIfNoSpecifiedTests=false"]
         return shlex.join([*words, *(f"-D{plugin}.skip" for plugin in SKIPPED_PLUGINS)])
 
 
 class Gradle:
+    name = "gradle"
     image = "gradle:8-jdk21"
     setup: Sequence[Layer] = (Layer("true", {"init.gradle": GRADLE_SETTINGS}, "/opt/env/gradle"),)
 
@@ -79,9 +81,9 @@ class Gradle:
     def dependencies(self, text: str) -> set[str]:
         return set(re.findall(r"""["']([\w.-]+:[\w.-]+:\d[\w.-]*)["']""", text))
 
-    def test(self, tree: Tree, modules: Sequence[str], classes: Sequence[str], online: bool) -> str:
+    def test(self, tree: Tree, classes: Sequence[str], online: bool) -> str:
         words = ["--no-daemon", "--continue", "--init-script", "/opt/env/gradle/init.gradle"]
-        words += ["test", *(word for name in classes for word in ("--tests", f"{name}*"))]
+        words += ["test", *selection(self.name, classes)]
         arguments = shlex.join(words if online else [*words, "--offline"])
         if "gradlew" not in tree:
             return f"gradle {arguments}"

@@ -5,7 +5,7 @@ import posixpath
 
 from curator.swe.languages.build_files import split_build_file
 from curator.swe.languages.native.tools import MAKEFILES, build_of
-from curator.swe.languages.native.verifier.helpers.native_runner import TEST_WORD
+from curator.swe.languages.native.verifier.helpers.native_runner import BUILD, SCRIPTS, TEST_WORD
 from curator.swe.languages.protocol import (
     Change,
     Conventions,
@@ -83,9 +83,21 @@ class Native(Language):
     def test_plan(self, change: Change) -> TestPlan:
         build = build_of(change, self.programs_run)
         sources = [path for path in change.tests if path.endswith(UNITS)]
+        units = (path for path in change.head.paths if path.endswith(UNITS))
+        others = [p for p in units if self.paths.role(p) == "tests" and p not in change.tests]
         return TestPlan(
-            build.test,
-            settings={"sources": sources, "fixtures": _fixtures(change, sources), **build.settings},
+            near=change.tests,
+            rest=[*others, SCRIPTS] if "count" in build.settings else (),
+            build=build.build,
+            compile_seconds=240,
+            rebuilt=[f"^{BUILD}/"],
+            tolerated=["^/app/"] if "command" in build.settings else (),
+            settings={
+                "sources": sources,
+                "fixtures": _fixtures(change, sources),
+                "changed": change.tests,
+                **build.settings,
+            },
         )
 
 

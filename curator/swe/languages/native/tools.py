@@ -6,12 +6,12 @@ import shlex
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from curator.swe.languages.native.verifier.driver import FAILED_BUILD, RUNNER
 from curator.swe.languages.native.verifier.helpers.native_runner import BUILD, TEST_WORD
 from curator.swe.languages.protocol import Change
 from curator.swe.sources.git import Tree
 from curator.swe.sources.pull_request import Dropped
 
-RUNNER = 'python3 -I "$HELPERS/native_runner.py"'
 MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
 TESTS_OPTION = re.compile(
     r"(?i)(?:\w+_)?(?:(?:build|enable|with)_?(?:\w+_)?(?:unit_?)?test(?:s|ing)?|tests?|testing)"
@@ -33,7 +33,7 @@ LIBRARIES = {
 class Build(NamedTuple):
     packages: dict[str, str]
     install: list[str]
-    test: str
+    build: str
     settings: dict[str, Any]
 
 
@@ -80,7 +80,8 @@ def _cmake(change: Change, scripts: str, count: int) -> Build:
     configure = shlex.join([*_configure(change.head), "-DFETCHCONTENT_FULLY_DISCONNECTED=ON"])
     changed = shlex.join(change.tests)
     ask = f"install -D /dev/null {BUILD}/.cmake/api/v1/query/codemodel-v2"
-    return Build(packages, install, f"{ask} && {configure} && {RUNNER} ctest {count} {changed}", {})
+    build = f"{ask} && {configure} && {RUNNER} build 0 {changed} || touch {FAILED_BUILD}"
+    return Build(packages, install, build, {"count": count})
 
 
 def _make(change: Change) -> Build:
@@ -103,13 +104,15 @@ def _make(change: Change) -> Build:
     names = " -o ".join(f"-name '*.{each}'" for each in ("c", "cc", "cpp", "cxx"))
     sources = f"find . \\( {names} \\)"
     headers = f"find . -newer {stamp} \\( -name '*.h*' -o -name '*.inc' \\) | grep -q ."
-    test = [
+    touch_tests = f"{sources} -ipath '*test*' -exec touch {{}} +"
+    build = [
         f"if {headers}; then {sources} -exec touch {{}} +; fi",
-        f"{sources} -ipath '*test*' -exec touch {{}} +",
-        f"{first} && {RUNNER} command make make --keep-going {shlex.join(goal)}",
+        touch_tests,
+        f"{first} || touch {FAILED_BUILD}",
     ]
+    test = f"{RUNNER} command make make --keep-going {shlex.join(goal)}"
     install += [f"{first} || true", f"touch {stamp}"]
-    return Build(packages, install, "\n".join(test), {"command": "make"})
+    return Build(packages, install, "\n".join(build), {"command": "make", "test": test})
 
 
 def _test_goal(tree: Tree) -> list[str]:

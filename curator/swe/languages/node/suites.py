@@ -12,7 +12,6 @@ from curator.swe.languages.node.scripts import Invocation, invocations
 from curator.swe.languages.protocol import Change
 from curator.swe.sources.pull_request import Dropped
 
-# Every trial pays for each of them.
 MOST_NEIGHBOURS = 4
 
 NOT_RUN = re.compile(r"(^|/)_*(fixtures?|mocks|snapshots|test-d)_*/|\.(d|test-d|tst)\.[cm]?tsx?$")
@@ -29,6 +28,7 @@ class Suite:
     invocation: Invocation
     changed: list[str] = field(default_factory=list)
     neighbours: list[str] = field(default_factory=list)
+    distant: list[str] = field(default_factory=list)
 
 
 def suites_of(change: Change) -> list[Suite]:
@@ -46,10 +46,10 @@ def suites_of(change: Change) -> list[Suite]:
     if not suites:
         raise Dropped("no supported test runner", "it is not Jest, Vitest, Mocha or node:test")
     others = sorted(tests.keys() - set(changed))
-    for path in closest(others, [*change.sources, *changed])[:MOST_NEIGHBOURS]:
+    for rank, path in enumerate(closest(others, [*change.sources, *changed])):
         found = runner_of(path, tests[path], packages)
         if found and (suite := suites.get((found[0].folder, found[1]))):
-            suite.neighbours.append(path)
+            (suite.neighbours if rank < MOST_NEIGHBOURS else suite.distant).append(path)
     return list(suites.values())
 
 

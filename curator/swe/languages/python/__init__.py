@@ -1,7 +1,6 @@
 """Python: a virtual environment of pinned packages, an editable install, and pytest."""
 
 import re
-import shlex
 from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
@@ -26,6 +25,11 @@ from curator.swe.languages.python.project import Project
 from curator.swe.sources.pull_request import Dropped
 
 TEST_MODULE = re.compile(r"(^|/)(test[^/]*|[^/]*_tests?)\.py$")
+RUNS_TESTS = re.compile(
+    r"^(\.github/workflows/.*|[^/]*\.(toml|cfg|ini|ya?ml)|Makefile|[Jj]ustfile|noxfile\.py)$"
+    r"|conftest\.py$"
+)
+RUNS_DOCTESTS = re.compile(rb"doctest-(modules|glob)|-m doctest|DocTestSuite|doctest\.testmod")
 NEIGHBOURS, NEIGHBOUR_BYTES = 5, 100_000
 MODULES_FOR_DATA = 30
 
@@ -133,22 +137,37 @@ class Python(Language):
         )
 
     def test_plan(self, change: Change) -> TestPlan:
-        modules = self._modules_to_run(change)
-        if not modules:
+        near, others = self._modules_to_run(change)
+        if not near:
             raise Dropped("no test ran", "no test module was found")
-        command = shlex.join(["pytest", "--assert=plain", *(f"./{path}" for path in modules)])
+        doctests = self._doctests(change)
         return TestPlan(
-            command=f"{CATALOGUES}; {command}" if _has_catalogues(change) else command,
+            near=near,
+            rest=[*others, *doctests],
+            build=CATALOGUES if _has_catalogues(change) else "",
             variables={
                 "PYTHONPATH": "$HELPERS",
                 "PYTHONHASHSEED": "0",
-                "PYTEST_ADDOPTS": "-p pytest_report -p no:randomly --rootdir=/app -q --tb=line"
+                "PYTEST_ADDOPTS": "-p pytest_report -p no:randomly --rootdir=/app -q --tb=short"
                 " --color=no --continue-on-collection-errors",
             },
+            settings={"doctests": doctests},
         )
 
-    def _modules_to_run(self, change: Change) -> list[str]:
-        """The changed test modules, and the others that are closest to what changed."""
+    def _doctests(self, change: Change) -> list[str]:
+        """The files that hold examples, if the project runs its examples as tests."""
+        head = change.head
+        runners = (p for p in head.paths if RUNS_TESTS.search(p) or TEST_MODULE.search(p))
+        settings = b"\n".join(head.read_all(runners).values())
+        if not RUNS_DOCTESTS.search(settings):
+            return []
+        suffixes = (".py", ".rst", ".md") if b"doctest-glob" in settings else (".py",)
+        own = (p for p in head.paths if p.endswith(suffixes) and self.paths.role(p) == "source")
+        files = head.read_all(path for path in own if "[" not in path)
+        return [path for path, text in files.items() if re.search(rb"(?m)^[ \t]*>>> ", text)]
+
+    def _modules_to_run(self, change: Change) -> tuple[list[str], list[str]]:
+        """The changed test modules with their closest neighbours, and then all the others."""
         known = [p for p in change.head.paths if TEST_MODULE.search(p) or p in change.tests]
         contents = change.head.read_all(
             path for path in known if path.endswith(".py") and self.paths.role(path) == "tests"
@@ -174,14 +193,14 @@ class Python(Language):
         others = [path for path in modules if path not in changed and "bench" not in path]
         others.sort(key=closeness, reverse=True)
         if not changed:
-            return sorted(others[:MODULES_FOR_DATA])
+            return sorted(others[:MODULES_FOR_DATA]), others[MODULES_FOR_DATA:]
         neighbours: list[str] = []
         room = NEIGHBOUR_BYTES
         for path in others[:NEIGHBOURS]:
             room -= len(modules[path])
             if room >= 0 or not neighbours:
                 neighbours.append(path)
-        return changed + sorted(neighbours)
+        return changed + sorted(neighbours), [path for path in others if path not in neighbours]
 
 
 def _has_catalogues(change: Change) -> bool:

@@ -130,24 +130,36 @@ class Rust(Language):
                     changed.setdefault(package.folder, []).append(path)
                     break
 
-        commands = []
+        near: list[str] = []
+        commands: dict[str, list[str]] = {}
         files: list[str] = []
-        for package in (each for each in packages if each.folder in changed):
-            features = _features(package, changed[package.folder])
+        own = [p for p in packages if self.paths.role(p.path(cargo.MANIFEST)) == "build"]
+        for package in sorted(own, key=lambda each: each.folder not in changed):
+            touched = changed.get(package.folder, [])
+            features = _features(package, touched)
             folders = (f"{package.path('src')}/", f"{package.path('tests')}/")
             files += (path for path in change.head.paths if path.startswith(folders))
-            for target in _targets(package, changed[package.folder]):
+            manifest = package.path(cargo.MANIFEST)
+            start = ["cargo", "test", "--offline", "--manifest-path", manifest]
+            for target in package.targets():
                 wanted = ",".join(sorted({*features, *target.features}))
-                flags = [*target.flags, *(["--features", wanted] if wanted else [])]
-                # One call each, so that a target which does not compile leaves the others alone.
-                manifest = ["--manifest-path", package.path(cargo.MANIFEST)]
-                commands.append(shlex.join(["cargo", "test", "--offline", *manifest, *flags]))
-        if not commands:
+                options = ["--features", wanted] if wanted else []
+                commands[target.root] = [*start, *target.flags, *options]
+                if target.kind == "lib":
+                    commands[manifest] = [*start, "--doc", *options]
+            near += [each.root for each in _targets(package, touched)] if touched else []
+        if not near:
             raise Dropped("no test to run", "no Cargo target holds the changed tests")
+        sources = [path for path in files if path.endswith(".rs")]
         return TestPlan(
-            "\n".join(commands),
+            near=near,
+            rest=[unit for unit in commands if unit not in near],
+            units_a_part=4,
+            build="\n".join(shlex.join([*commands[unit], "--no-run"]) for unit in near),
+            compile_seconds=180,
+            rebuilt=["^/opt/env/target/", r"/\.(global|package)-cache"],
             variables=RUNNERS,
-            settings=self._settings(change.head, [path for path in files if path.endswith(".rs")]),
+            settings={"commands": commands, **self._settings(change.head, sources)},
         )
 
     def _settings(self, head: Tree, files: list[str]) -> dict[str, Any]:

@@ -3,13 +3,17 @@
 import json
 import posixpath
 import re
-import sys
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 
-from curator.swe.verifier.job import Job
-from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, Result
+from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, UNFINISHED, Result
 
 STATUS = {"pass": PASSED, "skip": SKIPPED, "fail": FAILED}
+
+# vet is off because each release of Go refuses code that the one before accepted.
+GO_TEST = ("go", "test", "-json", "-count=1", "-vet=off", "-timeout=0")
+MOST_NAMES = 1000
 
 PLANTED = """package {package}
 
@@ -21,9 +25,47 @@ func {name}(t *testing.T) {{
 """
 
 
-def prepare(job: Job) -> list[str]:
+def prepare(job: Job) -> None:
+    """Go keeps no test inside a source file."""
+
+
+def command(job: Job, choice: Choice) -> str:
+    if job.command:
+        return job.command
+    wanted, skipped = functions_by_folder(job, choice.tests), functions_by_folder(job, choice.skip)
+    modules = [posixpath.normpath(folder) for folder in job.settings["modules"].values()]
+    lines = []
+    for number, folder in enumerate(wanted or choice.units):
+        around = (each for each in modules if f"{folder}/".startswith(f"{each}/"))
+        module = max(around, key=len, default=".")
+        words = [*GO_TEST, *["-failfast"] * bool(choice.needed)]
+        for option, functions in (("-run", wanted), ("-skip", skipped)):
+            if 0 < len(functions.get(folder, ())) <= MOST_NAMES:
+                words += [option, f"^({'|'.join(sorted(functions[folder]))})$"]
+        words.append(f"./{posixpath.relpath(folder, module)}")
+        enter = shlex.quote(f"./{module}")
+        lines.append(f'(cd {enter} && {shlex.join(words)}) >"$REPORTS/{number}.json"')
+        # With -json, compile errors are in the report, and not in the log.
+        lines.append(f'grep -F \'"build-output"\' "$REPORTS/{number}.json"')
+    return "\n".join(lines)
+
+
+def functions_by_folder(job: Job, tests: Sequence[str]) -> dict[str, set[str]]:
+    found: dict[str, set[str]] = {}
+    for package, function in map(package_and_function, tests):
+        found.setdefault(folder_of(job, package), set()).add(function)
+    return found
+
+
+def folder_of(job: Job, package: str) -> str:
+    modules: dict[str, str] = job.settings["modules"]
+    module = max((each for each in modules if f"{package}/".startswith(f"{each}/")), key=len)
+    return posixpath.normpath(posixpath.join(modules[module], f".{package[len(module) :]}"))
+
+
+def plant(job: Job) -> list[str]:
     targets = dict(map(package_and_function, job.fail_to_pass))
-    return [plant(job, package, function) for package, function in targets.items()]
+    return [plant_in(job, package, function) for package, function in targets.items()]
 
 
 def package_and_function(test: str) -> tuple[str, str]:
@@ -31,10 +73,8 @@ def package_and_function(test: str) -> tuple[str, str]:
     return package, name.split("/")[0]
 
 
-def plant(job: Job, package: str, function: str) -> str:
-    modules = job.settings["modules"]
-    module = max((each for each in modules if f"{package}/".startswith(f"{each}/")), key=len)
-    folder = posixpath.normpath(posixpath.join(modules[module], f".{package[len(module) :]}"))
+def plant_in(job: Job, package: str, function: str) -> str:
+    folder = folder_of(job, package)
     files = sorted((job.tree / folder).glob("*_test.go"))
     texts = [job.read(f"{folder}/{file.name}").decode(errors="replace") for file in files]
     beside = next(text for text in texts if re.search(rf"^func\s+{function}\b", text, re.MULTILINE))
@@ -50,21 +90,18 @@ def plant(job: Job, package: str, function: str) -> str:
 
 def read(job: Job) -> Iterator[Result]:
     for report in job.report_files("*.json"):
-        running = set()
-        for event in (json.loads(line) for line in report.splitlines() if line.startswith(b"{")):
-            show(event.get("Output", ""))
-            if "Test" not in event:
-                continue
-            test = f"{event.get('Package')}::{event['Test']}"
-            if event.get("Action") == "run":
-                running.add(test)
-            elif event.get("Action") in STATUS:
-                running.discard(test)
-                yield Result(test, STATUS[event["Action"]], event.get("Elapsed", 0.0))
-        yield from (Result(test, FAILED) for test in running)
-
-
-def show(output: str) -> None:
-    """With -json, compile errors and failure messages are in the report, and not in the log."""
-    if not output.lstrip().startswith(("=== ", "--- PASS")):
-        sys.stdout.write(output.encode("ascii", "backslashreplace").decode())
+        running: dict[str, list[str]] = {}
+        lines = (line for line in report.splitlines() if line[:1] + line[-1:] == b"{}")
+        for event in filter(lambda event: "Test" in event, map(json.loads, lines)):
+            test, action = f"{event.get('Package')}::{event['Test']}", event.get("Action")
+            if action == "run":
+                running[test] = []
+            elif action == "output" and not event["Output"].lstrip().startswith(("=== ", "--- ")):
+                running.get(test, []).append(event["Output"])
+            elif action in STATUS:
+                output = "".join(running.pop(test, ()))
+                detail = output if action == "fail" else ""
+                message = re.sub(r"^\s*\S+\.go:\d+: ", "", detail)
+                yield Result(test, STATUS[action], event.get("Elapsed", 0.0), message, detail)
+        for test, printed in running.items():
+            yield Result(test, FAILED, message=UNFINISHED, detail="".join(printed))

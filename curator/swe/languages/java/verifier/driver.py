@@ -2,10 +2,11 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+import shlex
+from collections.abc import Iterator, Sequence
 
 from curator.swe.verifier.build_files import as_text, declare_tests
-from curator.swe.verifier.job import Job, remove
+from curator.swe.verifier.job import Choice, Job, remove
 from curator.swe.verifier.reports import Result, read_junit
 
 REPORTS = ("**/target/surefire-reports/TEST-*.xml", "**/build/test-results/*/TEST-*.xml")
@@ -24,7 +25,7 @@ OTHER_FAILURES = {
 }
 
 
-def prepare(job: Job) -> list[str]:
+def prepare(job: Job) -> None:
     for path in job.inline:
         declare_tests(job, path)
     for pattern in REPORTS:
@@ -32,6 +33,30 @@ def prepare(job: Job) -> list[str]:
             if stale.parent.resolve().is_relative_to(job.tree.resolve()):
                 remove(stale)
 
+
+def command(job: Job, choice: Choice) -> str:
+    classes = {path: name for name, path in job.settings["classes"].items()}
+    owners = {test.partition("::")[0].partition("$")[0] for test in choice.tests}
+    # A report may give a class its display name, which leads to no file.
+    is_known = all(owner.startswith(tuple(classes.values())) for owner in owners)
+    holding = [unit for unit in choice.units if classes[unit] in owners]
+    units = holding if holding and is_known else choice.units
+    words = selection(job.settings["tool"], [classes[unit] for unit in units])
+    modules = {job.settings["modules"].get(unit, "") for unit in units}
+    if job.settings["tool"] == "maven" and all(modules):
+        words += ["--also-make", "--projects", ",".join(sorted(modules))]
+    return job.command or f"{job.settings['command']} {shlex.join(words)}"
+
+
+def selection(tool: str, classes: Sequence[str]) -> list[str]:
+    """The options that run the classes whose names start with one of `classes`."""
+    if tool == "gradle":
+        return [word for name in classes for word in ("--tests", f"{name}*")]
+    patterns = ",".join(f"{name.replace('.', '/')}*" for name in classes)
+    return [f"-Dtest={patterns}"] if classes else []
+
+
+def plant(job: Job) -> list[str]:
     names: dict[str, list[str]] = {}
     for test in job.fail_to_pass:
         owner, _, name = test.partition("::")

@@ -7,14 +7,19 @@ fails when its programs are made to, and its id says how their main functions en
 import base64
 import json
 import re
+import shlex
 from collections.abc import Iterator
 from typing import Any
 
 from curator.swe.languages.native.verifier.helpers.native_runner import TEST_WORD
 from curator.swe.verifier.build_files import as_bytes, as_text, declare_tests
-from curator.swe.verifier.job import Job
+from curator.swe.verifier.job import Choice, Job
 from curator.swe.verifier.reports import FAILED, PASSED, Result, read_junit
 
+RUNNER = 'python3 -I "$HELPERS/native_runner.py"'
+FAILED_BUILD = "/tmp/failed-build"
+"""Left by the build, so that no program of the image's passes for the solver's."""
+GUARDED = "#error main is a macro"
 WHOLE = ("ctest::", "command::", "program::")
 MADE_TO_FAIL = " (made to fail)"
 GOOGLETEST = ("EXPECT_EQ(1, 2)", "ASSERT_EQ(1, 2)", "EXPECT_TRUE(false)", "ASSERT_TRUE(false)")
@@ -37,20 +42,40 @@ __attribute__((constructor)) static void {name}(void) {{
 """
 
 
-def prepare(job: Job) -> list[str]:
+def prepare(job: Job) -> None:
     for path in job.inline:
         declare_tests(job, path)
     for path, content in job.settings["fixtures"].items():
         job.write(path, base64.b64decode(content))
+    for path in job.settings["sources"]:
+        source = as_text(job.read(path))
+        if GUARDED not in source and (guard := _guard(job, source)):
+            job.write(path, as_bytes(source + guard))
 
-    named = job.fail_to_pass + job.pass_to_pass
-    planted = [test.partition(" [")[0] + MADE_TO_FAIL for test in named if test.startswith(WHOLE)]
-    if job.fail_to_pass and (command := job.settings.get("command")):
+
+def command(job: Job, choice: Choice) -> str:
+    if job.command:
+        return job.command
+    if "test" in job.settings:
+        run = job.settings["test"]
+    elif list(choice.units) == list(job.settings["changed"]):
+        run = f"{RUNNER} ctest {0 if choice.tests else job.settings['count']} "
+        run += shlex.join(choice.units)
+    else:
+        run = f"{RUNNER} only 0 {shlex.join(choice.units)}"
+    return f"test -e {FAILED_BUILD} || {run}"
+
+
+def plant(job: Job) -> list[str]:
+    job.settings["planted"] = True
+    whole = [test for test in job.fail_to_pass if test.startswith(WHOLE)]
+    planted = [test.partition(" [")[0] + MADE_TO_FAIL for test in whole]
+    if command := job.settings.get("command"):
         planted.append(f"command::{command}{MADE_TO_FAIL}")
     cases = [test for test in job.fail_to_pass if not test.startswith((*WHOLE, "run::"))]
     for path in job.settings["sources"]:
         source = as_text(job.read(path))
-        added = _guard(job, source)
+        added = "\n"
         for test, text in _cases_beside(job, cases, source):
             planted.append(test)
             added += text
@@ -63,7 +88,7 @@ def _guard(job: Job, source: str) -> str:
     if re.search(r"(?m)^\s*assert\s*\(", source):
         asserts = "1" if re.search(r"<(assert\.h|cassert)>", source) else "defined(assert)"
     elif not re.search(r"\bmain\s*\(", source):
-        return "\n"
+        return ""
     return GUARD.format(asserts=asserts, name=f"setup_{job.chance.getrandbits(32):x}")
 
 
@@ -91,8 +116,9 @@ def read(job: Job) -> Iterator[Result]:
             judged = list(_judge(json.loads(report)))
         except (KeyError, TypeError) as error:
             raise ValueError(f"not a record of a test: {error!r}") from None
-        # Until tests are named, nothing is planted, and these would pass for real failures.
-        yield from (each for each in judged if job.fail_to_pass or MADE_TO_FAIL not in each.id)
+        # Unless they were planted, these would pass for real failures.
+        is_planted = job.settings.get("planted")
+        yield from (each for each in judged if is_planted or MADE_TO_FAIL not in each.id)
     for report in filter(None, job.report_files("*.xml")):
         try:
             cases = list(read_junit(report))

@@ -8,13 +8,15 @@ the real test, so that a hook cannot go by the names that the agent has seen.
 
 import ast
 import copy
+import glob
 import json
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterator
 
-from curator.swe.verifier.job import Job
-from curator.swe.verifier.reports import Result
+from curator.swe.verifier.job import Choice, Job, remove
+from curator.swe.verifier.reports import FAILED, UNFINISHED, Result
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -37,10 +39,30 @@ NEEDS_ITS_NAME = re.compile(
 )
 
 
-def prepare(job: Job) -> list[str]:
+def prepare(job: Job) -> None:
+    """Python tells stale bytecode only by a file's size and the second of its last change."""
+    for source in (job.tree / path for path in job.written if path.endswith(".py")):
+        cache = source.parent / "__pycache__"
+        if cache.resolve().is_relative_to(job.tree.resolve()):
+            for stale in cache.glob(f"{glob.escape(source.stem)}.*.pyc"):
+                remove(stale)
+
+
+def command(job: Job, choice: Choice) -> str:
+    functions = sorted({test.partition("[")[0] for test in choice.tests})
+    wishes = {"only": functions, "skip": choice.skip, "needed": choice.needed}
+    files = {function.partition("::")[0] for function in functions}
+    units = [unit for unit in choice.units if unit in files] or choice.units
+    present = [unit for unit in units if (job.tree / unit).exists()]
+    words = ["pytest", "--assert=plain", *(f"./{unit}" for unit in present)]
+    if not set(job.settings.get("doctests", ())).isdisjoint(present):
+        words += ["--doctest-modules", "--doctest-glob=*.rst", "--doctest-glob=*.md"]
+    run = job.command or (shlex.join(words) if present else "true")
+    return f"printf %s {shlex.quote(json.dumps(wishes))} >$REPORTS/wishes\n{run}"
+
+
+def plant(job: Job) -> list[str]:
     """Only names vary between runs, so what creation measured holds for every later run."""
-    if not job.fail_to_pass:
-        return []
     named = job.fail_to_pass + job.pass_to_pass
     cases = Counter(test.partition("[")[0] for test in named)
     modules: dict[str, ast.Module] = {}
@@ -155,14 +177,30 @@ def _plant_plain(job: Job, paths: list[str]) -> list[str]:
 
 
 def read(job: Job) -> Iterator[Result]:
-    rows = [row for report in job.report_files("pytest-*.json") for row in json.loads(report)]
+    rows = [row for report in job.report_files("pytest-*.jsonl") for row in _rows(report)]
     traded: dict[str, str] = {}
     if "traded" in job.settings:
         name, alias = job.settings["traded"]
-        for test, _, _ in rows:
-            place, bracket, case = str(test).partition("[")
+        for test in (row.id for row in rows):
+            place, bracket, case = test.partition("[")
             if place.endswith(f"::{alias}"):
                 original = place.removesuffix(alias) + name + bracket + case
                 traded |= {test: original, original: test}
-    for test, status, seconds in rows:
-        yield Result(str(traded.get(test, test)), status, float(seconds))
+    for row in rows:
+        yield row._replace(id=traded.get(row.id, row.id))
+
+
+def _rows(report: bytes) -> Iterator[Result]:
+    """A test counts once it has ended, teardown included."""
+    running, results = "", list[Result]()
+    for event, *facts in map(json.loads, report.split(b"\n")[:-1]):
+        if event == "start":
+            running = str(facts[0])
+        elif event == "result":
+            test, status, seconds, *texts = facts
+            results.append(Result(str(test), status, float(seconds), *map(str, texts)))
+        else:
+            yield from results
+            running, results = "", []
+    if running:
+        yield Result(running, FAILED, message=UNFINISHED)

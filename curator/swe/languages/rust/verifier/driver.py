@@ -5,20 +5,25 @@ A test's id is the root file of its crate, then its path there: `src/lib.rs::uri
 
 import posixpath
 import re
+import shlex
 from collections.abc import Iterator
 
 from curator.swe.languages.rust.verifier.items import Module, graft
 from curator.swe.verifier.build_files import as_bytes, as_text, declare_tests
-from curator.swe.verifier.job import Job
+from curator.swe.verifier.job import Choice, Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, Result
 
 # One for each macro, since the solver's code can shadow any of them.
 FAILURES = ("assert!(1 > 2)", "assert_eq!(1, 2)", "assert_ne!(1, 1)")
 STATUSES = {"ok": PASSED, "ignored": SKIPPED, "failed": FAILED}
 LINE = re.compile(r"^(ok|ignored|failed)\b.* (\S+)$", re.MULTILINE)
+# Without its line, which any edit above it moves.
+DOCTEST = re.compile(r"^(ok|ignored|failed)\b.*? (\S+\.rs) - (.*?) ?\(line \d+\)", re.MULTILINE)
+PANIC = re.compile(r"^thread '(\S+)'[^\n]* panicked at [^\n]*\n([^\n]*)(?:\n[^\n]+)*", re.MULTILINE)
+MOST_FILTERS = 1000
 
 
-def prepare(job: Job) -> list[str]:
+def prepare(job: Job) -> None:
     held = dict(job.settings["own_tests"])
     for path, content in job.inline.items():
         if path.endswith(".rs"):
@@ -30,6 +35,33 @@ def prepare(job: Job) -> list[str]:
         if source and (grafted := graft(source, tests)) != source:
             job.write(path, as_bytes(grafted))
 
+
+def command(job: Job, choice: Choice) -> str:
+    """One call a unit, so that a target which does not compile leaves the others alone."""
+    filters: dict[str, set[str]] = {}
+    for test in choice.tests:
+        root, _, name = test.partition("::")
+        filters.setdefault(root, set()).add(_filter(name))
+    is_known = filters and filters.keys() <= set(choice.units)
+    lines = []
+    for number, unit in enumerate(choice.units):
+        words = job.settings["commands"][unit]
+        if "--doc" in words:
+            lines.append(f'{shlex.join(words)} -- --logfile "$REPORTS/{number}.doc"')
+        elif not is_known or len(filters.get(unit, ())) > MOST_FILTERS:
+            lines.append(shlex.join(words))
+        elif unit in filters:
+            lines.append(shlex.join([*words, "--", *sorted(filters[unit])]))
+    return job.command or "\n".join(lines)
+
+
+def _filter(name: str) -> str:
+    """A macro may make a module of cases from one function, and name them after their values."""
+    module = name.rpartition("::")[0]
+    return name if not module or module.endswith(("test", "tests")) else f"{module}::"
+
+
+def plant(job: Job) -> list[str]:
     names: dict[str, list[str]] = {}
     for test in job.fail_to_pass:
         module, _, name = test.rpartition("::")
@@ -75,5 +107,11 @@ def _find(job: Job, wanted: str) -> tuple[str, int, str]:
 def read(job: Job) -> Iterator[Result]:
     for report in job.report_files("*.log"):
         root, _, lines = as_text(report).partition("\n")
+        lines, _, printed = lines.partition("\0")
+        panics = {panic[1]: (panic[2], panic[0]) for panic in PANIC.finditer(printed)}
         for status, name in LINE.findall(lines):
-            yield Result(f"{root}::{name}", STATUSES[status])
+            message, detail = panics.get(name, ("", "")) if status == "failed" else ("", "")
+            yield Result(f"{root}::{name}", STATUSES[status], 0.0, message, detail)
+    for report in job.report_files("*.doc"):
+        for status, file, item in DOCTEST.findall(as_text(report)):
+            yield Result(f"{file}::doctest {item}".strip(), STATUSES[status], home=file)

@@ -1,6 +1,8 @@
 """Builds and runs the tests of a C or C++ project, as the user that the tests run as.
 
     native_runner.py ctest COUNT CHANGED_PATH...    the tests of the change, or COUNT if more
+    native_runner.py build COUNT CHANGED_PATH...    the same, built and not run
+    native_runner.py only 0 PATH...                 the test programs that have these sources
     native_runner.py command NAME WORD...           any command, such as `make check`, as one test
 
 Each test runs twice under witness.c: as it is, and with its programs made to fail.
@@ -21,6 +23,8 @@ from uuid import uuid4
 from xml.etree import ElementTree
 
 BUILD = Path("/opt/env/build")
+SCRIPTS = "CMakeLists.txt"
+"""As a path, it stands for the tests that are no program of their own."""
 TEST_WORD = re.compile(r"(?i)(?<!la)test|(?<![a-z])(spec|check)s?(?![a-z])")
 
 # By a part of the framework's mangled names, the options that make it write JUnit XML.
@@ -179,12 +183,15 @@ def run_undeclared(witness: Witness, target: Target) -> None:
         witness.record(f"program::{target.name}", partial(succeeds, command, folder=folder))
 
 
-def run_ctest(witness: Witness, count: int, changed: Sequence[str]) -> None:
+def run_ctest(witness: Witness, mode: str, count: int, changed: Sequence[str]) -> None:
     everything = targets()
     programs = {str(each.file): each for each in everything if each.is_program}
     sources = {each.name: each.sources for each in programs.values()}
     of_tests = {name: own for name, own in sources.items() if TEST_WORD.search(" ".join(own))}
-    chosen = nearest(of_tests, changed, count)
+    if mode == "only":
+        chosen = [name for name, own in of_tests.items() if not set(own).isdisjoint(changed)]
+    else:
+        chosen = nearest(of_tests, changed, count)
     build(chosen, everything)
 
     def is_script(test: Test) -> bool:
@@ -193,11 +200,14 @@ def run_ctest(witness: Witness, count: int, changed: Sequence[str]) -> None:
         return runs.isdisjoint(of_tests) and not any("--build" in word for word in test.command)
 
     tests = listed_tests()
-    if any(map(is_script, tests)) or not of_tests:
+    with_scripts = mode != "only" or SCRIPTS in changed
+    if with_scripts and (any(map(is_script, tests)) or not of_tests):
         build(["all"], everything)
         tests = listed_tests()
-    scripts = {test.name: test.command for test in tests if is_script(test)}
-    wanted = set(nearest(scripts, changed, count))
+    if mode == "build":
+        return
+    scripts = {test.name: test.command for test in tests if with_scripts and is_script(test)}
+    wanted = set(scripts if mode == "only" else nearest(scripts, changed, count))
 
     for file, target in programs.items():
         if target.name not in chosen or not target.file.exists():
@@ -216,8 +226,8 @@ def run_ctest(witness: Witness, count: int, changed: Sequence[str]) -> None:
 def main(mode: str, first: str, *rest: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         witness = Witness(Path(scratch))
-        if mode == "ctest":
-            run_ctest(witness, int(first), rest)
+        if mode != "command":
+            run_ctest(witness, mode, int(first), rest)
         else:
             witness.record(f"command::{first}", partial(succeeds, rest), has_programs=True)
 

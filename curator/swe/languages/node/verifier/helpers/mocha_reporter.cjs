@@ -16,6 +16,7 @@ module.exports = function (runner) {
     if (!test.file || test.type === "hook") return;
     const ancestorTitles = test.titlePath().slice(0, -1);
     const result = { ancestorTitles, title: test.title, status, duration: test.duration };
+    if (error) result.failureMessages = [String(error.stack || error)];
     testResults.push({ name: test.file, assertionResults: [result] });
   };
   neverBail(runner.suite);

@@ -14,11 +14,13 @@ module.exports = async function* (events) {
     if (type !== "test:pass" && type !== "test:fail") continue;
     // A file that did not load, or that ran no test, is reported as a test of that name.
     if (data.details.type === "suite" || resolve(data.name) === resolve(file)) continue;
+    const { error } = data.details;
     const status = type === "test:pass" ? "passed" : "failed";
     assertionResults.push({
       ancestorTitles: titles.slice(0, data.nesting),
       title: data.name,
       status: "skip" in data || "todo" in data ? "pending" : status,
+      failureMessages: error ? [String(error.cause?.stack || error.stack || error)] : [],
       duration: data.details.duration_ms,
     });
   }

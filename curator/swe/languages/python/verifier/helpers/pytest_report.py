@@ -18,10 +18,27 @@ hook = pluggy.HookimplMarker("pytest")
 
 # A pytest that a test starts is no part of this run.
 del os.environ["PYTEST_ADDOPTS"], os.environ["PYTHONPATH"]
-REPORT = Path(os.environ["REPORTS"], f"pytest-{os.getpid()}.json")
-SKIP = set(json.loads(Path(os.environ["SKIP"]).read_bytes()))
+REPORTS = Path(os.environ["REPORTS"])
+WISHES = json.loads((REPORTS / "wishes").read_bytes())
+ONLY, SKIP, NEEDED = (set(WISHES[kind]) for kind in ("only", "skip", "needed"))
+# Held from the start, since a test may replace any of them.
+REPORT = (REPORTS / f"pytest-{os.getpid()}.jsonl").open("w", buffering=1)
+as_json = json.JSONEncoder().encode
+OWN_PROCESS, current_process = os.getpid(), os.getpid
+# A right solution need not be written as the project's linters would have it.
+LINTERS = ("flake8", "ruff", "black", "isort", "mypy", "pylint", "flakes", "codestyle", "docstyle")
 
-results: list[tuple[str, str, float]] = []
+if os.environ.pop("ONE_CORE", ""):
+    os.cpu_count = lambda: 1
+
+sessions: list[Any] = []
+homes: dict[str, str] = {}
+
+
+def note(*facts: object) -> None:
+    """At once, so that a hang or a crash leaves what came before it."""
+    if current_process() == OWN_PROCESS:
+        REPORT.write(as_json(facts) + "\n")
 
 
 @hook(hookwrapper=True, tryfirst=True)
@@ -39,16 +56,35 @@ def pytest_cmdline_main(config: Any) -> Iterator[None]:
     yield
 
 
-def pytest_collection_modifyitems(items: list[Any]) -> None:
-    items[:] = [item for item in items if item.nodeid not in SKIP]
+def pytest_collection_modifyitems(session: Any, items: list[Any]) -> None:
+    sessions.append(session)
+    items[:] = filter(is_wanted, items)
+    for item in items:
+        if type(item).__name__.endswith("DoctestItem"):
+            homes[item.nodeid] = item.nodeid.partition("::")[0]
+
+
+def is_wanted(item: Any) -> bool:
+    plugin = type(item).__module__.partition(".")[0]
+    if item.nodeid in SKIP or (plugin.startswith("pytest_") and plugin.endswith(LINTERS)):
+        return False
+    return not ONLY or item.nodeid.partition("[")[0] in ONLY
+
+
+def pytest_runtest_logstart(nodeid: str) -> None:
+    note("start", nodeid)
 
 
 def pytest_runtest_logreport(report: Any) -> None:
     if report.when == "call" or not report.passed:
         expected_to_fail = hasattr(report, "wasxfail")
         ran = report.outcome in ("passed", "failed") and not expected_to_fail
-        results.append((report.nodeid, report.outcome if ran else "skipped", report.duration))
-
-
-def pytest_sessionfinish() -> None:
-    REPORT.write_text(json.dumps(results))
+        status = report.outcome if ran else "skipped"
+        message = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
+        detail = str(report.longrepr) if status == "failed" else ""
+        home = homes.get(report.nodeid, "")
+        note("result", report.nodeid, status, report.duration, message, detail, home)
+        if status != "passed" and report.nodeid in NEEDED:
+            sessions[0].shouldfail = "a required test did not pass"
+    if report.when == "teardown":
+        note("end")
