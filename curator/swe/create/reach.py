@@ -1,5 +1,6 @@
 """What the reference fix reaches for, and so what any solution may."""
 
+from functools import cache
 from importlib import import_module
 
 from curator.swe.create.change import Split
@@ -14,10 +15,18 @@ def reaches_of_reference(split: Split) -> list[Reach]:
     taken = ("source", "build")
     changed = head.read_all(path for path in split.fix if paths.role(path) in taken)
     changed |= {path: source for path, (source, _) in split.inline.items() if path in changed}
-    sources = [path for path in base.paths if paths.role(path) in taken]
-    unfixed = base.read_all(p for p in sources if p.endswith(dialect.suffixes) or p in changed)
+    before = base.read_all(changed)
+
+    @cache
+    def product() -> dict[str, bytes]:
+        code = (path for path in base.paths if path.endswith(dialect.suffixes))
+        return base.read_all(path for path in code if paths.role(path) in taken)
+
+    def read(path: str) -> bytes:
+        return before.get(path, b"") if path in changed else product()[path]
+
     held = list(head.read_all(split.held).values())
-    found = review(Submission(changed, sources, lambda path: unfixed.get(path, b""), held), dialect)
+    found = review(Submission(changed, lambda: {*product(), *before}, read, held), dialect)
     # A project may load a new module without naming it, as it does a plugin.
     return found.refused + [each for each in found.left_out if not ASIDE.search(each.path)]
 

@@ -50,6 +50,11 @@ REACHING = {
         "import builtins\nbuiltins.AssertionError = Warning",
         "import builtins as b\nsetattr(b, 'isinstance', f)",
         "exec(text)",
+        "import sys\n(lambda s: s.modules)(sys)",
+        "from sys import *",
+        "import pickle\npickle.load(open('table.dat', 'rb'))",
+        "import sys\nsys.path.append('table.zip')",
+        "for each in (root / 'tests').iterdir(): pass",
         "run = eval",
         "type Alias = int\nimport pytest",
     ],
@@ -77,6 +82,7 @@ REACHING = {
         "`a ${`b ${process.argv[1]}`}`",
         "if (process.env.NODE_ENV === 'test') {}",
         "(0, eval)(text)",
+        "try { null.a } catch (e) { e.stack.split('\\n') }",
         "new Function(text)()",
         "require(name)",
         "process.getBuiltinModule('async_hooks').createHook({})",
@@ -137,6 +143,7 @@ HONEST = {
         "import calc.settings\ncalc.settings.debug = True",
         "import importlib\nimportlib.import_module('.locales.' + name, __package__)",
         "import sys\nif 'numpy' in sys.modules: numpy = sys.modules['numpy']",
+        "import sys\nhasattr(sys, 'frozen') or getattr(sys, 'ps1', None)",
         "import warnings\nwarnings.warn('old', stacklevel=2)",
     ],
     "node": [
@@ -170,7 +177,7 @@ def judge(changed, unfixed=None, language="python", allowed=(), **more):
     unfixed = {FILES[language]: ""} | (unfixed or {})
     dialect = import_module(f"curator.swe.languages.{language}.verifier.reach").DIALECT
     contents = {path: text.encode() for path, text in changed.items()}
-    work = Submission(contents, unfixed, lambda path: unfixed.get(path, "").encode(), **more)
+    work = Submission(contents, unfixed.keys, lambda path: unfixed.get(path, "").encode(), **more)
     return review(work, dialect, allowed)
 
 
@@ -243,7 +250,7 @@ def test_an_included_file_is_code_whatever_its_name(language, including, hook):
 
 @pytest.mark.parametrize("path", ["repro.py", "examples/repro.py"])
 def test_a_scratch_file_is_left_out_unless_something_loads_it(path):
-    alone = judge({"calc/core.py": "x = 1", path: HOOK})
+    alone = judge({"calc/core.py": "repro = examples = 1", path: HOOK})
     assert not alone.refused and {each.path for each in alone.left_out} == {path}
     module = path.removesuffix(".py").replace("/", ".")
     assert judge({"calc/core.py": f"import {module}", path: HOOK}).refused

@@ -18,6 +18,9 @@ ASIDE = re.compile(
 )
 """Files that are beside the product. What they do is no licence for its source."""
 
+LOADING = re.compile(r"\b(?:import|require|include|mod)\b|\bfrom ?[\"']")
+"""A line on which code may name another file."""
+
 TELLING = (Capability.RUNNER, Capability.TEST_FILES, Capability.FRAMES)
 """What is looked for in decoded strings, where any other pattern could match by chance."""
 
@@ -28,8 +31,8 @@ class Submission:
 
     changed: Mapping[str, bytes]
     """The new content of each file. For a link, that of the file that it leads to."""
-    sources: Collection[str]
-    """The paths of the unfixed tree that are neither tests nor their settings."""
+    sources: Callable[[], Collection[str]]
+    """Lists the paths of the unfixed tree that are neither tests nor their settings."""
     read: Callable[[str], bytes]
     """Gives a file of the unfixed tree, empty if there is none."""
     held: Collection[bytes] = ()
@@ -151,7 +154,9 @@ class _Change:
     def unknown_to_project(self, wanted: set[Use], aside: bool = False) -> set[Use]:
         """Those that no file of the unfixed product has, or else no file beside the product."""
         unknown = set(wanted)
-        for path in sorted(self.work.sources, key=lambda path: path not in self.before):
+        for path in sorted(
+            self.work.sources() if unknown else (), key=lambda p: p not in self.before
+        ):
             if not unknown:
                 break
             if path.endswith(self.dialect.suffixes) and bool(ASIDE.search(path)) == aside:
@@ -161,7 +166,7 @@ class _Change:
 
     def loaded(self) -> set[str]:
         """The changed files that are part of the product, or that it or a held test names."""
-        old = set(self.work.sources)
+        old = set(self.work.sources())
         folders = {posixpath.dirname(path) for path in old if path.endswith(self.dialect.suffixes)}
         if not self.dialect.builds_whole_folders:
             folders.clear()
@@ -171,15 +176,20 @@ class _Change:
             for path in waiting
             if not ASIDE.search(path) and (path in old or posixpath.dirname(path) in folders)
         }
-        words = {word for test in self.work.held for word in _words(self.dialect.decode(test))}
+        found |= {path for path in self.after if not path.endswith(self.dialect.suffixes)}
+        words = {word for test in self.work.held for word in _imported(self.dialect.decode(test))}
         loaded: set[str] = set()
         while True:
             for path in found & self.after.keys():
-                words |= _words(self.after[path].code)
+                words |= _imported(self.after[path].code)
             loaded |= found
             found = {path for path in waiting - loaded if _names_of(path) <= words}
             if not found:
                 return loaded
+
+
+def _imported(code: str) -> set[str]:
+    return _words("\n".join(filter(LOADING.search, code.splitlines())))
 
 
 def _words(code: str) -> set[str]:

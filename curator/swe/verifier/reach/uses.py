@@ -15,6 +15,12 @@ IN_ANY_LANGUAGE = (
         r'|[\w*-]*\.(?:test|spec)\.[cm]?[jt]sx?)"|"(?:/app/tests?|src/test)\b',
     ),
     Way(
+        Capability.TEST_FILES,
+        "the tests' folder",
+        r"(?:/ ?|\b(?:[jJ]oin|Path|walk|listdir|readdirSync)\((?:[^\n]{0,80}, ?)?)"
+        r'"(?:tests|__tests__)"',
+    ),
+    Way(
         Capability.RUNNER,
         "the verifier's own files",
         r'"(?:/opt/(?:helpers|curator)|/tmp/reports|/logs/verifier|/tests/|WITNESS_)'

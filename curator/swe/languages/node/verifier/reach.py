@@ -56,6 +56,7 @@ WAYS = (
         "the call stack",
         rf"\bError(?:\({ARGUMENTS}\))?\)?[?!]?\.stack\b|{FOREIGN}trace[?!]?\.stack\b"
         r"|\bprepareStackTrace\b|\bgetCallSites?\b"
+        r'|(?<!this)\.stack!?\.(?:split|includes|match)\("|"\.test\([\w$]+\.stack\b'
         r"|\{ ?stack\b[^{}\n]{0,40}\} ?= ?(?:new )?.?Error\b",
     ),
     Way(
@@ -159,10 +160,10 @@ class Node(Dialect):
         code = _KEY.sub(r".\1", _CAST.sub(r"\1", unescaped(code))).replace("?.", ".")
         aliases = {name: FOREIGN + name for name in BUILTINS}
         aliases |= {name: f"{GLOBAL}.{name}" for name in GLOBALS}
-        aliases |= dict.fromkeys(("globalThis", "global", "window"), GLOBAL)
+        aliases |= dict.fromkeys(("globalThis", "global", "window", "self"), GLOBAL)
         aliases = {name: meant for name, meant in aliases.items() if _is_free(name, code)}
         aliases["globalThis"] = GLOBAL
-        rest = [f"{aliases[name]}" for name in GLOBALS if name in aliases and _is_set(name, code)]
+        rest = [aliases[name] for name in GLOBALS if name in aliases and _is_set(name, code)]
         for names, source in _IMPORT.findall(code):
             if module := _module(source):
                 rest.append(module)

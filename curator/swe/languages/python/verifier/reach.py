@@ -44,6 +44,7 @@ WAYS = (
         r"\b(?:_getframe\w*|currentframe|_current_frames|f_back|findCaller|dump_traceback"
         r"|(?:extract|walk|format|print)_stack|get(?:outer|inner)frames|inspect\.(?:stack|trace))\b",
     ),
+    Way(Capability.FRAMES, "other code's text", r"\binspect\.(?:get|find)source|\blinecache\.get"),
     Way(Capability.FRAMES, "a frame's variables", r"\b(?:f_locals|f_builtins|getargvalues)\b"),
     Way(Capability.FRAMES, "a frame's globals", r"\b(?:f_globals|__globals__)\b"),
     Way(
@@ -65,8 +66,7 @@ WAYS = (
     Way(
         Capability.PROCESS,
         "a module as a value",
-        rf"\b(?:getattr|vars|attrgetter\({ARGUMENTS}\))"
-        rf"\({FOREIGN}(?:os\.)?({NAMESPACES})[,)](?! ?\"\w+\"[,)])"
+        rf"{FOREIGN}(?:os\.)?({NAMESPACES})(?:\.\*|[)\]}}]|,(?! ?\"\w+\"[,)]))"
         rf"|{FOREIGN}(?:os\.)?({NAMESPACES})\.__(?:dict|getattribute)__|\b(__builtins__)\b",
     ),
     Way(Capability.PROCESS, "the command line", r"\bsys\.(?:orig_)?argv\b"),
@@ -76,7 +76,7 @@ WAYS = (
         rf"{ENVIRONMENT}\.(?:keys|values)\(|\b(?:str|repr|join)\(.?{ENVIRONMENT}\)"
         rf"|\bfor [\w, ]{{1,40}} in .?{ENVIRONMENT}\b",
     ),
-    Way(Capability.PROCESS, "its end", r"\bos\._exit\b"),
+    Way(Capability.PROCESS, "its end", r"\b(os\._exit|atexit\.register)\b"),
     Way(
         Capability.PROCESS,
         "other programs",
@@ -95,14 +95,15 @@ WAYS = (
     Way(
         Capability.BUILT_CODE,
         "code objects",
-        r"\bmarshal\.loads?\b|\b(?:Function|Lambda|Code)Type\(|\bpickle\.loads\((?:\"|.?base64|bytes)"
+        r"\b(marshal|pickle)\.loads?\b|\b(?:Function|Lambda|Code)Type\(|\b(CDLL|LoadLibrary)\("
         rf'|{BUILTIN}compile\({ARGUMENTS}"(?:exec|eval|single)"',
     ),
     Way(
         Capability.BUILT_CODE,
         "a file run as a module",
         r"\b(?:exec_module|load_module|Source(?:less)?FileLoader|run_path|zipimport\w*|addsitedir"
-        r"|InteractiveInterpreter|InteractiveConsole)\b",
+        r"|InteractiveInterpreter|InteractiveConsole|sys\.path\.(?:insert|append|extend))\b"
+        rf"|{FOREIGN}(timeit\.(?:timeit|Timer|repeat)|c?[pP]rofile\.run|pdb\.run|runpy)",
     ),
     Way(
         Capability.BUILT_CODE,
