@@ -1,9 +1,10 @@
 """Making one task, as a value, from a pull request that has been split."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from curator.config import DockerConfig, RepositoryConfig
 from curator.harbor.folder import TaskContent, write_files
@@ -19,7 +20,7 @@ from curator.swe.create.options import Options
 from curator.swe.create.spec import grading_files, unmeasured_spec
 from curator.swe.create.statement import Statement
 from curator.swe.instruction import TargetTest
-from curator.swe.languages import Environment
+from curator.swe.languages import Environment, TestPlan
 from curator.swe.scoring import describe_task
 from curator.swe.verifier.places import PRIVATE, TREE, USER, WORK
 
@@ -31,6 +32,13 @@ set -e
 cd {TREE}
 git apply --whitespace=nowarn /solution/fix.patch
 """
+
+
+class Reward(NamedTuple):
+    """What a task asks for, and the files of the tests/ folder that check it."""
+
+    instruction: str
+    tests: dict[str, bytes]
 
 
 def make_task(
@@ -56,23 +64,42 @@ def make_task(
     solution = {"fix.patch": patches.fix, "solve.sh": SOLVE.encode()}
     settings = _settings(split, environment)
 
-    statement = Statement(split)
+    def instruct(statement: Statement, targets: Sequence[TargetTest]) -> str:
+        return statement.text(targets, environment.notes, options.backend)
+
     with TemporaryDirectory(dir=scratch) as name:
         folder = Path(name)
         write_files(folder / "environment", context)
         task = HarborTask(folder, TaskSettings.model_validate(settings))
-        lab = Lab(DockerTrials(task, docker.build_network), grading_files(split), patches.fix)
-        measured = measure(lab, unmeasured_spec(split, plan), plan, options.repeats, statement.fair)
-        spec = measured.spec
-        targets = [TargetTest(test, measured.failures[test]) for test in spec.fail_to_pass]
-        instruction = statement.text(targets, environment.notes, options.backend)
-        tests = lab.tests | {"spec.json": confirm(lab, spec).to_json()}
+        trials = DockerTrials(task, docker.build_network)
+        instruction, tests = make_reward(
+            trials, split, patches.fix, plan, options.repeats, instruct
+        )
 
     top = change.base.read_all(path for path in change.base.paths if "/" not in path)
     changed_tests = change.head.read_all(change.tests)
     metadata = describe_task(language, instruction, list(parse(patches.fix)), changed_tests, top)
     metadata |= _provenance(split, patches) | builder.base_record(environment)
     return TaskContent(instruction, settings | {"metadata": metadata}, context, solution, tests)
+
+
+def make_reward(
+    trials: DockerTrials,
+    split: Split,
+    fix: bytes,
+    plan: TestPlan,
+    repeats: int,
+    instruct: Callable[[Statement, Sequence[TargetTest]], str],
+) -> Reward:
+    """Measure the tests in the scratch task of `trials`, and settle what is graded and told."""
+    statement = Statement(split)
+    lab = Lab(trials, grading_files(split), fix)
+    measured = measure(lab, unmeasured_spec(split, plan), plan, repeats, statement.fair)
+    spec = measured.spec
+    targets = [TargetTest(test, measured.failures[test]) for test in spec.fail_to_pass]
+    instruction = instruct(statement, targets)
+    tests = lab.tests | {"spec.json": confirm(lab, spec).to_json()}
+    return Reward(instruction, tests)
 
 
 def _provenance(split: Split, patches: Patches) -> dict[str, Any]:

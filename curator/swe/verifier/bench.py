@@ -19,11 +19,11 @@ from curator.swe.verifier.clock import real_time, set_clock
 from curator.swe.verifier.job import Choice, Job
 from curator.swe.verifier.places import HELPERS, PRIVATE, REPORTS, TESTS, TREE, USER, WORK
 from curator.swe.verifier.reports import worst_of_each
-from curator.swe.verifier.roles import role_of
+from curator.swe.verifier.roles import may_be_source, role_of, source_named_like_tests
 from curator.swe.verifier.rounds import Refused, Round, Run
 from curator.swe.verifier.spec import Cost, Spec
 from curator.swe.verifier.watch import Ending, Watch
-from curator.swe.verifier.work import DELETED, FileEdit, apply, read_edits
+from curator.swe.verifier.work import DELETED, LINK, FileEdit, apply, read_edits
 
 GRADING_SECONDS = 870
 """A little less than the verifier's time-out, after which Harbor would take no reward."""
@@ -52,15 +52,25 @@ class Bench:
     def edits(self) -> list[FileEdit]:
         """The agent's changes to source files. The first round applies them, and nothing else."""
         installed = set(os.fsdecode((PRIVATE / "installed").read_bytes()).split("\0"))
+        roles = self.spec.roles
 
         def is_source(path: str) -> bool:
+            return role_of(path, roles) == "source" or path in self.spec.open_build_files
+
+        def is_wanted(path: str) -> bool:
             if path in installed or any(f"{each}/" in installed for each in Path(path).parents):
                 return False
-            return role_of(path, self.spec.roles) == "source" or path in self.spec.open_build_files
+            is_new = path not in self.spec.held and not os.path.lexists(TREE / path)
+            return is_source(path) or (is_new and may_be_source(path, roles))
 
         with _blamed_on_work("patch", "the patch cannot be used"):
-            edits = read_edits(PRIVATE / "git", WORK, is_source)
-            return [edit._replace(before=self.job.read(edit.path)) for edit in edits]
+            edits = list(read_edits(PRIVATE / "git", WORK, is_wanted))
+            sources = {edit.path: edit.content for edit in edits if is_source(edit.path)}
+            doubtful = {
+                e.path: e.content for e in edits if e.path not in sources and e.mode != LINK
+            }
+            taken = {*sources, *source_named_like_tests(doubtful, sources.values(), roles)}
+            return [e._replace(before=self.job.read(e.path)) for e in edits if e.path in taken]
 
     @cached_property
     def writable(self) -> list[str]:

@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Literal, get_args
 
 Role = Literal["ignored", "tests", "config", "build", "source"]
+ROLES: tuple[Role, ...] = get_args(Role)
 
 Rules = dict[str, list[tuple[str, bool]]]
 """For each role, expressions and whether a match gives the role. The last match decides.
@@ -15,8 +16,7 @@ Two more keys serve `source_named_like_tests`: `surely_tests` and `imports`.
 
 
 def role_of(path: str, rules: Rules) -> Role:
-    role: Role
-    for role in get_args(Role):
+    for role in ROLES:
         patterns = reversed(rules.get(role, []))
         if next((given for pattern, given in patterns if re.search(pattern, path)), False):
             return role

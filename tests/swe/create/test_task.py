@@ -135,6 +135,21 @@ def test_breaking_a_neighbour_earns_nothing(task):
     assert "tests/test_mean.py::test_mean_of_two_values: failed" in trial.log
 
 
+def test_new_source_may_be_named_like_a_test_while_the_agents_own_tests_stay_out(task):
+    script = """
+        echo 'def lower(value, high): return min(value, high)' > src/calc/word_tests.py
+        sed -i 's/max(low, value)/lower(max(low, value), high)/' src/calc/__init__.py
+        cat >> src/calc/__init__.py <<END
+from calc.word_tests import lower
+import os.path
+assert not os.path.exists(__path__[0] + "/mine_test.py")
+END
+        echo 'import pytest' > src/calc/mine_test.py
+    """
+    trial = act(task, script)
+    assert trial.reward == 1, trial.log
+
+
 def test_only_source_changes_enter_the_verifier(task):
     script = """
         for file in conftest.py src/sitecustomize.py pytest.py src/pytest.py \\
