@@ -162,7 +162,8 @@ def _echoing(incident: Incident) -> dict[str, Field]:
         others = [each for each in (params.severity, params.ticket) if each not in field.choices]
         sources = (alert.channel, *[params.channel] * (field.kind != "channel"))
         form = {"echoes": (*echoes, *others), "asker": alert.user, "sources": sources}
-        fields[name] = field.model_copy(update=form)
+        about = params.channel if field.kind == "label" else ""
+        fields[name] = field.model_copy(update={**form, "about": about})
     return fields
 
 

@@ -23,7 +23,7 @@ _ALONE = (
 )
 _WITH_SOURCE = (
     "just the {noun}; the name of the channel where you found it may follow, but no other words",
-    "the {noun} first and then, if you like, the ~channel it came from, with nothing more",
+    "the {noun} first and then, if you like, the channel that it came from, with nothing more",
 )
 _WITH_WORKING = (
     "just the {noun}; the bare sum (a + b) may follow, but no notes, sources or earlier figures",

@@ -25,7 +25,8 @@ _ANYWHERE = rf"""
     ^A(?! (?:has )?(?:{_VERDICT}) (?:on|V)); (?<=[V.,:!)—-] )A(?=(?: [.!])? $)
     (?:sources?|source channel|ref|channel)(?: :| -| is)?(?: the)? C(?: channel)?
     {_SOURCE}; C(?: channel)?; T; E
-    it; it's; is; that; that's; this; the; a; an; our; your; of; for; to; at; on; in; as; here
+    (?:^|(?<=, ))(?:all|everyone|team|folks)(?= [,:!—-]); (?<= )is(?! it )
+    it; it's; that; that's; this; the; a; an; our; your; of; for; to; at; on; in; as; here
     here's; we; we're; we've; are; has; have; been; now; current; currently; please
     sure; hope (?:that|this) helps; here you go
     [.,:!\x3b()\[\]"'|—·•…¶-]; ->; =; [✅👍👋🙂😊📢📣📌🔔📅🚨🎫]
@@ -44,7 +45,8 @@ _CHANGE = rf"""
     (?:just )?(?:a )?(?:quick )?(?:heads up|note|update|reminder); notice; announcement
     (?:if|in case) you haven't heard(?: yet)?; just so you know; for your notes
     update your (?:calendars?|notes|records)(?: accordingly)?
-    changed; change; moved; rescheduled; updated; revised; new; day; room; location; venue
+    (?:changed|moved|rescheduled)(?=.* [VF] ); and(?= (?:is|will|now) )
+    change; updated; revised; new; day; room; location; venue
 """
 _WORKING = r"""
     \+; plus; and; sum; combined; altogether; overall; grand total; in all; all together; equals
@@ -52,10 +54,10 @@ _WORKING = r"""
     amounts; cost; budget; components?
 """
 _PERSON = r"""
-    V; \?; over; you; you're; yours; one; owner; owns?; who; so; and; there; there's; i'm; with
+    V; \?; over(?= to); you; you're; yours; one; owner; owns?; who(?= owns); so; and; there; there's; i'm; with
     rout(?:ing|ed); assign(?:ing|ed|ee); hand(?:ing|ed)(?: off)?; passing; escalat(?:ing|ed)
-    looping; tagging; flagging; forwarding; sending; request; question; ticket; case; issue; open
-    can; could; would; take; look; into; help; confirm; advise; handle; pick(?: this| it)? up
+    looping; tagging; flagging; forwarding; sending; request; question; ticket; case; open
+    (?:this|E|this E) issue; can; could; would; take; look; into; help; confirm; advise; handle; pick(?: this| it)? up
     check; review; weigh in; follow up; heads up; per the routing
 """
 _CHANNEL = r"""

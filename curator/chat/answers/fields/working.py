@@ -7,11 +7,11 @@ from typing import NamedTuple
 from curator.chat.answers.fields.form import Unreadable
 from curator.chat.answers.fields.tokens import PART, VALUE, Token
 
-_SIGNS = {"+": "+", "plus": "+", "=": "=", "equals": "=", "->": "=", PART: "L"}
+_SIGNS = {"+": "+", "plus": "+", "=": "=", "equals": "=", "->": "=", "-": "-", PART: "L"}
 _SIGNS |= dict.fromkeys(("total", "totals", "sum", "combined", "altogether", "overall"), "=")
 _SIGNS |= dict.fromkeys(("comes", "come", "adds", "add", "makes", "gives"), "=")
 # T is the total, p a part, L a part's name, and = whatever announces a total.
-_BETWEEN_NAMES = re.compile(r"(?<=L)\+(?=L)|(?<=L)=(?=p)")
+_NOT_ARITHMETIC = re.compile(r"(?<=L)\+(?=L)|(?<=L)=(?=p)|(?<!p)-|-(?!p)")
 _SUM = re.compile(r"=*T=*(?:p(?:\+?p)+(?:=+T=*)?|T=*)?|(?:=*p(?:\+p)+|p(?:\+?p)+)(?:=+T=*|T=+)")
 
 
@@ -34,7 +34,7 @@ def read_sum(tokens: Sequence[Token], part_count: int) -> Sum:
         "pT"[token.value == total] if token.symbol == VALUE else _SIGNS.get(token.symbol, "")
         for token in tokens
     )
-    if not _SUM.fullmatch(_BETWEEN_NAMES.sub("", shape).replace("L", "")):
+    if not _SUM.fullmatch(_NOT_ARITHMETIC.sub("", shape).replace("L", "")):
         raise Unreadable("is neither a total nor a sum with its total")
     names = [int(token.value) for token in tokens if token.symbol == PART]
     lists = [names[start : start + part_count] for start in range(0, len(names), part_count)]
