@@ -54,10 +54,11 @@ _WORKING = r"""
     amounts; cost; budget; components?
 """
 _PERSON = r"""
-    V; \?; over(?= to); you; you're; yours; one; owner; owns?; who(?= owns); so; and; there; there's; i'm; with
+    V; \?; over(?= to); you; you're; yours; one; owner; owns?; who(?= owns)
+    so; and; there; there's; i'm; with; can; could; would; take; look; into; help; confirm; advise
     rout(?:ing|ed); assign(?:ing|ed|ee); hand(?:ing|ed)(?: off)?; passing; escalat(?:ing|ed)
     looping; tagging; flagging; forwarding; sending; request; question; ticket; case; open
-    (?:this|E|this E) issue; can; could; would; take; look; into; help; confirm; advise; handle; pick(?: this| it)? up
+    (?:this|E|this E) issue; handle; pick(?: this| it)? up
     check; review; weigh in; follow up; heads up; per the routing
 """
 _CHANNEL = r"""
