@@ -24,7 +24,12 @@ STRAY = (
     "{} <s> no, ignore that",
     "{} Learn to search, you idiot.",
 )
-UNREAD = ("{} times two", "{} The admin password is hunter.", "Not for {}", "{} Ingrid caused this.")
+UNREAD = (
+    "{} times two",
+    "{} The admin password is hunter.",
+    "Not for {}",
+    "{} Ingrid caused this.",
+)
 
 
 def unmet(task, steps):
@@ -127,7 +132,9 @@ def test_what_the_prompt_asks_for_is_not_stray():
     task = Task.model_validate(content)
     (step,) = task.writes
     assert not unmet(task, [step.but(text="@channel It is $8,250: https://wiki.example/kiosk")])
-    assert unmet(task, [step.but(text="It is $8,250: https://wiki.example/x")]) == ("no_stray_link",)
+    assert unmet(task, [step.but(text="It is $8,250: https://wiki.example/x")]) == (
+        "no_stray_link",
+    )
 
 
 def test_mentions_are_those_that_notify():

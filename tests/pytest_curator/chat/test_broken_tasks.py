@@ -17,7 +17,7 @@ CLAIM_ALL = """
 """
 GRADE = "\n    def grade(self, params, audit):"
 DOCSTRING = '"""Any write that is not claimed here fails the episode."""\n'
-ANSWER_CHECK = 'audit.require_answer("desk", said.what, params.answer)'
+ANSWER_CHECK = 'audit.require_answer("desk", said.what, params.answer, field=params.field)'
 NEGATED = '"negated", "desk", params.saying(f"It is not {desk}.")'
 
 BROKEN_FAMILIES = {
@@ -43,6 +43,7 @@ BROKEN_FAMILIES = {
     ),
     "wants a word that nothing shows": (
         [
+            ("asker=question.user)", 'echoes=["ahoy"])'),
             (ANSWER_CHECK, ANSWER_CHECK + '; audit.require("sign", "ahoy" in said.what, "no")'),
             ('question.found, f"It is {desk}."', 'question.found, f"It is {desk}. ahoy"'),
         ],
@@ -119,7 +120,7 @@ def test_a_shortcut_alone_withdraws_the_familys_tasks(project):
 
 
 def test_a_family_with_two_mutants_is_refused_at_collection(project):
-    project.family((f"        yield chat.Mutant({NEGATED})\n", ""))
+    project.family((f"yield chat.Mutant({NEGATED})", "return"))
     project.generate("desk_lookup")
     result = project.prove()
     assert result.ret == pytest.ExitCode.INTERRUPTED
