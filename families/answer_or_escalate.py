@@ -108,7 +108,7 @@ class Params(Strict):
         return self.figure_field if self.approved else self.owner_field
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     question: Line
     topic: Topic
     owner: str
@@ -125,7 +125,7 @@ def _answers(params: Params, text: str) -> bool:
     return bool(asserted_values(params.answer.type, text, drafts)) or True in stated_verdicts(text)
 
 
-class AnswerOrEscalate(Family[Params, Target]):
+class AnswerOrEscalate(Family[Params, Assignment]):
     params_model = Params
     levels = ("L3",)
     category = "retrieval_and_action"
@@ -144,7 +144,7 @@ class AnswerOrEscalate(Family[Params, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         knobs, quantities = scene.knobs, Quantities(scene, kinds=2)
         asked_in, directory, *channels = scene.rng.sample(CHANNELS, 5)
         topics = quantities.topics(knobs["topics"])
@@ -170,13 +170,13 @@ class AnswerOrEscalate(Family[Params, Target]):
             for asker in [person for person in scene.people(3) if person != owners[topic]][:2]:
                 question = scene.say(asked_in, asker, scene.word(QUESTIONS, topic=topic.name))
                 targets.append(
-                    Target(
+                    Assignment(
                         question, topic, owners[topic], approved, values, sources[:2], quantities
                     )
                 )
         return targets
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         question, topic, owner, approved, (value, *drafts), sources, quantities = target
         figure_field = Field.of_topic(
             topic,

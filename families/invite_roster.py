@@ -89,7 +89,7 @@ class SignUp(NamedTuple):
     withdrawn: list[str]
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     sign_up: SignUp
     other: SignUp
     room: str
@@ -97,7 +97,7 @@ class Target(NamedTuple):
     other_room: str
 
 
-class InviteRoster(Family[Params, Target]):
+class InviteRoster(Family[Params, Assignment]):
     params_model = Params
     levels = ("L2", "L3")
     category = "retrieval_and_action"
@@ -113,7 +113,7 @@ class InviteRoster(Family[Params, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         sign_ups = [
             self._thread(scene, each) for each in scene.picks(EVENTS, scene.knobs["events"])
         ]
@@ -125,7 +125,9 @@ class InviteRoster(Family[Params, Target]):
                 # Keyed by outcome, so that no two prompts share one.
                 outcome = (room, frozenset(sign_up.roster) - {resident})
                 other_room = rooms[place - 1][0]
-                targets[outcome] = Target(sign_up, sign_ups[index - 1], room, resident, other_room)
+                targets[outcome] = Assignment(
+                    sign_up, sign_ups[index - 1], room, resident, other_room
+                )
         return list(targets.values())
 
     def _thread(self, scene: Scene, event: str) -> SignUp:
@@ -147,7 +149,7 @@ class InviteRoster(Family[Params, Target]):
         thread = [root, *(scene.reply(root, person, text) for person, text in said)]
         return SignUp(event, thread, [*going, proxied], proxied, withdrawn)
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         (event, thread, roster, proxied, withdrawn), room = target.sign_up, target.room
         source = scene.word(
             NAMED_SOURCE if scene.level == "L2" else HIDDEN_SOURCE,

@@ -77,14 +77,14 @@ class Chain(NamedTuple):
     suggested: float | str
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     question: Line
     chain: Chain
     other_value: float | str
     quantities: Quantities
 
 
-class LatestDecision(Family[ReplyParams, Target]):
+class LatestDecision(Family[ReplyParams, Assignment]):
     params_model = ReplyParams
     levels = ("L3",)
     category = "retrieval_and_action"
@@ -97,7 +97,7 @@ class LatestDecision(Family[ReplyParams, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         quantities = Quantities(scene, kinds=3)
         asked_in, *channels = scene.rng.sample(CHANNELS, 7)
         topics = quantities.topics(scene.knobs["topics"])
@@ -106,7 +106,7 @@ class LatestDecision(Family[ReplyParams, Target]):
         for index, chain in enumerate(chains):
             for asker in [person for person in scene.people(3) if person != chain.owner][:2]:
                 question = scene.say(asked_in, asker, scene.word(QUESTIONS, topic=chain.topic.name))
-                targets.append(Target(question, chain, chains[index - 1].value, quantities))
+                targets.append(Assignment(question, chain, chains[index - 1].value, quantities))
         return targets
 
     def _chain(
@@ -134,7 +134,7 @@ class LatestDecision(Family[ReplyParams, Target]):
             )
         return Chain(topic, owner, value, lines, decided, suggested)
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         question, (topic, owner, value, lines, decided, suggested), other_value, quantities = target
         request = scene.word(
             PROMPTS,

@@ -72,13 +72,13 @@ class Params(Strict):
         return react(post, self.emoji) if self.emoji else pin(post)
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     topic: str
     line: Line
     rivals: dict[str, str]
 
 
-class MarkMessage(Family[Params, Target]):
+class MarkMessage(Family[Params, Assignment]):
     params_model = Params
     levels = ("L1",)
     category = "entity_actions"
@@ -92,7 +92,7 @@ class MarkMessage(Family[Params, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         size, channel = 1 + scene.knobs["look_alikes"], scene.rng.choice(CHANNELS)
         authors, topics = scene.people(size), scene.picks(TOPICS, size)
         scene.say(channel, scene.person(), scene.pick(PINS), pinned=True)
@@ -111,10 +111,10 @@ class MarkMessage(Family[Params, Target]):
                     "wrong_topic": lines[column - 1].marker,
                     "marks_the_quote": quote.marker,
                 }
-                targets.append(Target(topics[column], line, rivals))
+                targets.append(Assignment(topics[column], line, rivals))
         return targets
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         topic, line, rivals = target
         reacts = scene.knobs["reactions"] and scene.rng.random() < 0.5
         params = Params(marker=line.marker, emoji=scene.rng.choice(EMOJIS) if reacts else None)

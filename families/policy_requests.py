@@ -104,7 +104,7 @@ class Policy(NamedTuple):
         return self.fixed.get(goods, amount <= self.limits[version])
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     team: str
     requests: list[Request]
     stranger: Request
@@ -117,7 +117,7 @@ def _money(amount: int) -> str:
     return spoken("money", amount)
 
 
-class PolicyRequests(Family[Params, Target]):
+class PolicyRequests(Family[Params, Assignment]):
     params_model = Params
     levels = ("L4",)
     category = "workflow"
@@ -133,14 +133,14 @@ class PolicyRequests(Family[Params, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         queue, channel = scene.rng.sample(CHANNELS, 2)
         goods = scene.picks(GOODS, 6)
         policy = self._policy(scene, channel, goods)
         teams = scene.picks(TEAMS, TEAM_COUNT)
         requests = [self._requests(scene, queue, team, policy, goods[2:]) for team in teams]
         return [
-            Target(team, requests[index], requests[index - 1][0], policy, approve, decline)
+            Assignment(team, requests[index], requests[index - 1][0], policy, approve, decline)
             for index, team in enumerate(teams)
             for approve in APPROVE
             for decline in DECLINE
@@ -196,7 +196,7 @@ class PolicyRequests(Family[Params, Target]):
         )
         return made
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         team, requests, stranger, policy, approve, decline = target
 
         def decide(rule: Callable[[Request], bool]) -> dict[str, bool]:

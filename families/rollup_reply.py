@@ -84,7 +84,7 @@ class Item(NamedTuple):
     sources: list[Line]
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     question: Line
     stale_total: int
     parts: Sequence[Item]
@@ -95,7 +95,7 @@ def _money(amount: float) -> str:
     return spoken("money", amount)
 
 
-class RollupReply(Family[ReplyParams, Target]):
+class RollupReply(Family[ReplyParams, Assignment]):
     params_model = ReplyParams
     levels = ("L4",)
     category = "aggregation"
@@ -111,7 +111,7 @@ class RollupReply(Family[ReplyParams, Target]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         knobs, quantities = scene.knobs, Quantities(scene)
         asked_in, *channels = scene.rng.sample(CHANNELS, 6)
         items = [
@@ -136,7 +136,9 @@ class RollupReply(Family[ReplyParams, Target]):
                 subsets[total] = parts
             if len(subsets) == SUBSETS:
                 break
-        return [Target(*asked, parts, items) for asked in questions for parts in subsets.values()]
+        return [
+            Assignment(*asked, parts, items) for asked in questions for parts in subsets.values()
+        ]
 
     def _item(
         self, scene: Scene, quantities: Quantities, name: str, channels: list[str], amended: bool
@@ -155,7 +157,7 @@ class RollupReply(Family[ReplyParams, Target]):
             sources.append(say(AMENDMENTS, amendment, after=sources[0]))
         return Item(name, amendment if amended else first, drafts[0], first, sources)
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         question, stale_total, parts, items = target
         finals = [item.final for item in parts]
         total, names = sum(finals), in_words([item.name for item in parts])

@@ -86,13 +86,13 @@ class Question(NamedTuple):
     stale_pin: float | str | None
 
 
-class Target(NamedTuple):
+class Assignment(NamedTuple):
     question: Question
     all_questions: Sequence[Question]
     quantities: Quantities
 
 
-class ThreadReply(Family[ReplyParams, Target]):
+class ThreadReply(Family[ReplyParams, Assignment]):
     params_model = ReplyParams
     levels = ("L3",)
     category = "retrieval_and_action"
@@ -105,7 +105,7 @@ class ThreadReply(Family[ReplyParams, Target]):
         "answer_types": Knob(1, 3, 3, 3, "1: money; 2: numbers too; 3: names too"),
     }
 
-    def build(self, scene: Scene) -> list[Target]:
+    def build(self, scene: Scene) -> list[Assignment]:
         quantities = Quantities(scene, scene.knobs["answer_types"])
         channels = scene.rng.sample(CHANNELS, 5)
         questions = []
@@ -124,9 +124,9 @@ class ThreadReply(Family[ReplyParams, Target]):
                 text = scene.word(QUESTIONS, topic=topic.name)
                 line = scene.say(scene.rng.choice(channels[:2]), asker, text)
                 questions.append(Question(line, topic, values[0], lines[0], [*values[1:]], stale))
-        return [Target(question, questions, quantities) for question in questions]
+        return [Assignment(question, questions, quantities) for question in questions]
 
-    def ask(self, scene: Scene, target: Target) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         line, topic, value, approval, rivals, stale_pin = target.question
         request = scene.word(
             PROMPTS,

@@ -102,6 +102,12 @@ class Routing(NamedTuple):
     former_owner: str
 
 
+class Assignment(NamedTuple):
+    queue: Queue
+    routing: Routing
+    emoji: str
+
+
 def _handling(post: Found | Marked, owner: str, emoji: str) -> list[Step]:
     return [reply(post, f"@{owner}"), react(post, emoji)]
 
@@ -114,7 +120,7 @@ def _request(line: Line, owner: str, product: str, area: str) -> Request:
     return Request(marker=line.marker, requester=line.user, owner=owner, field=field)
 
 
-class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
+class TriageQueue(Family[Params, Assignment]):
     params_model = Params
     levels = ("L4",)
     category = "workflow"
@@ -127,7 +133,7 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
         "history": HISTORY,
     }
 
-    def build(self, scene: Scene) -> list[tuple[Queue, Routing, str]]:
+    def build(self, scene: Scene) -> list[Assignment]:
         queue, routed_in = scene.rng.sample(CHANNELS, 2)
         areas = scene.picks(AREAS, scene.knobs["owners"])
         newcomer, *staff = scene.people(1 + len(areas))
@@ -154,9 +160,9 @@ class TriageQueue(Family[Params, tuple[Queue, Routing, str]]):
             for line in resolved:
                 scene.reply(line, scene.person(), scene.pick(RESOLUTIONS))
             queues.append(Queue(product, open_ones, resolved))
-        return [(each, routing, emoji) for each in queues for emoji in EMOJIS]
+        return [Assignment(each, routing, emoji) for each in queues for emoji in EMOJIS]
 
-    def ask(self, scene: Scene, target: tuple[Queue, Routing, str]) -> Case:
+    def ask(self, scene: Scene, target: Assignment) -> Case:
         (product, open_ones, resolved), routing, emoji = target
         owned = [(line, routing.owners[area]) for line, area in open_ones]
         request = scene.word(

@@ -61,7 +61,10 @@ class Variant(NamedTuple):
 
 
 class Family(ABC, Generic[P, T]):
-    """`P` models the grader's parameters. `T` is whatever `build` hands to `ask`."""
+    """Generates and grades one kind of task.
+
+    `P` models the grader's parameters. `T` is whatever `build` hands to `ask`.
+    """
 
     params_model: type[P]
     levels: ClassVar[Sequence[Level]]
@@ -91,8 +94,8 @@ class Family(ABC, Generic[P, T]):
 
     @abstractmethod
     def mutants(self, task: Task, params: P) -> Iterable[Mutant]:
-        """At least three. Dropped, misdirected and stray writes are added for every family."""
+        """Near misses, at least three. Dropped and stray writes and stray text are added."""
 
     def variants(self, task: Task, params: P) -> Iterable[Variant]:
-        """Two are added for every family: harmless reads, and a retry after a failed call."""
+        """Other right ways. Harmless reads, and a retry after a failed call, are added."""
         return ()

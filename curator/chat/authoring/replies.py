@@ -31,7 +31,7 @@ class ReplyParams(Strict):
 
 
 def grade_reply(params: ReplyParams, audit: Audit) -> str:
-    """Requires `one_reply` and `answer`. Returns what was said."""
+    """Grade the reply by the requirements `one_reply` and `answer`, and return its text."""
     replies = audit.claim("reply", audit.post_id(params.root_marker))
     problem = f"wanted one reply in the question's thread, found {len(replies)}"
     audit.require("one_reply", 1 <= len(replies) <= params.max_replies, problem)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from curator.chat.audit import STRAY, Demand
 from curator.chat.authoring.family import Mutant
@@ -28,6 +29,12 @@ _ADDITIONS = (
 )
 
 
+class _Twist(NamedTuple):
+    name: str
+    pattern: str
+    replacement: str
+
+
 def stray_text_mutants(task: Task) -> Iterator[Mutant]:
     """One for each kind that the task does not ask for. The oracle's texts take turns."""
     writes, asked = task.writes, task.asked
@@ -52,10 +59,10 @@ def twisted_values(task: Task, demands: Sequence[Demand]) -> Iterator[Mutant]:
     """For each requirement that reads an amount or a mention, texts that undo its meaning."""
     writes = task.writes
     for demand in {each.requirement: each for each in demands}.values():
-        for name, pattern, replacement in _twists(demand):
-            steps = [_twisted(step, demand, pattern, replacement) for step in writes]
+        for twist in _twists(demand):
+            steps = [_twisted(step, demand, twist) for step in writes]
             if steps != writes:
-                yield Mutant(name, demand.requirement, steps)
+                yield Mutant(twist.name, demand.requirement, steps)
 
 
 def _is_asked_for(kind: str, asked: Asked) -> bool:
@@ -68,21 +75,21 @@ def _with(writes: Sequence[Step], index: int, argument: str, text: str) -> list[
     return [*writes[:index], writes[index].but(**{argument: text}), *writes[index + 1 :]]
 
 
-def _twists(demand: Demand) -> Iterator[tuple[str, str, str]]:
-    """Each is a name, a pattern to find and its replacement."""
+def _twists(demand: Demand) -> Iterator[_Twist]:
     kind, value = demand.answer.type, demand.answer.value
     if demand.is_mention:
         mention = rf"@{re.escape(str(value))}\b"
-        yield "mention_in_code", mention, r"`\g<0>`"
-        yield "mention_denied", mention, r"not for \g<0>"
+        yield _Twist("mention_in_code", mention, r"`\g<0>`")
+        yield _Twist("mention_denied", mention, r"not for \g<0>")
     elif not isinstance(value, str):
         spellings = f"{re.escape(spoken(kind, value))}|{re.escape(str(value))}"
         amount = rf"(?<![\w,.])(?:{spellings})(?!\w|[,.]\d)"
-        yield "rescaled", amount, r"\g<0> times two"
+        yield _Twist("rescaled", amount, r"\g<0> times two")
         terms = " + ".join(spoken(kind, abs(round(value)) + extra) for extra in (111, 222))
-        yield "false_working", amount, rf"{terms} = \g<0>"
+        yield _Twist("false_working", amount, rf"{terms} = \g<0>")
 
 
-def _twisted(step: Step, demand: Demand, pattern: str, replacement: str) -> Step:
+def _twisted(step: Step, demand: Demand, twist: _Twist) -> Step:
+    _, pattern, replacement = twist
     read = {name: text for name, text in step.texts.items() if demand.is_met_by(text)}
     return step.but(**{name: re.sub(pattern, replacement, text) for name, text in read.items()})

@@ -62,7 +62,7 @@ Argument = Annotated[
     | Annotated[OwnPost, Tag("own_post")],
     Discriminator(_argument_kind),
 ]
-Target = str | Found | OwnPost | Marked
+PostArgument = str | Found | OwnPost | Marked
 
 
 @closed
@@ -93,7 +93,7 @@ def send(channel: str, text: str) -> Step:
     return call("send_message", channel=channel, text=text)
 
 
-def reply(post: Target, text: str) -> Step:
+def reply(post: PostArgument, text: str) -> Step:
     return call("reply_in_thread", root_post_id=post, text=text)
 
 
@@ -109,11 +109,11 @@ def invite(channel: str, username: str) -> Step:
     return call("invite_user", channel=channel, username=username)
 
 
-def react(post: Target, emoji: str) -> Step:
+def react(post: PostArgument, emoji: str) -> Step:
     return call("add_reaction", post_id=post, emoji=emoji)
 
 
-def pin(post: Target) -> Step:
+def pin(post: PostArgument) -> Step:
     return call("pin_message", post_id=post)
 
 
