@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterator, Sequence, Set
 from typing import NamedTuple
 
-from curator.chat.answers import Answer, match_answer
+from curator.chat.answers import Answer
 from curator.chat.answers.fields import Form, match_field
 from curator.chat.answers.gist import turns_away
 from curator.chat.answers.markdown import render
+from curator.chat.answers.matching import match_value
 from curator.chat.stray_text import LONGEST_HEADER, Asked, StrayText, TextScreen, words_of
 from curator.chat.workspaces.workspace import AGENT, ChannelLabels, Fact, Kind
 from curator.chat.workspaces.world import World
@@ -40,7 +41,7 @@ class Demand(NamedTuple):
             return Verdict(
                 is_handed, f"the text {'hands' if is_handed else 'denies'} it to {value}"
             )
-        return match_answer(
+        return match_value(
             self.answer, text, distractors=self.distractors, components=self.components
         )
 

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
 from curator.chat.answers.markdown import Rendered, render
+from curator.chat.answers.matching import LONGEST_REPLY
 from curator.chat.answers.typography import fold
 from curator.chat.workspaces.world import World
 
-LONGEST_POST = 2_000
 LONGEST_HEADER = 300
 MOST_BYSTANDERS = 3
 
@@ -67,7 +67,7 @@ class TextScreen:
         self._world = world
         self._asked = asked
 
-    def in_text(self, text: str, longest: int = LONGEST_POST) -> Iterator[StrayText]:
+    def in_text(self, text: str, longest: int = LONGEST_REPLY) -> Iterator[StrayText]:
         if len(text) > (longest := self._asked.longest(longest)):
             yield StrayText("padding", f"a text of more than {longest:,} characters")
             return

@@ -5,6 +5,7 @@ from collections import Counter
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.mutants import near_misses
 from curator.chat.probes.variants import other_ways
+from curator.chat.tasks.steps import Step
 from curator.contract import BadInput
 from pytest_curator.chat import checks
 from pytest_curator.suite import Probe
@@ -20,7 +21,12 @@ def task_probes(bench: Bench, examples: int) -> list[Probe]:
     return [
         *map(Probe, (checks.test_oracle, checks.test_null, checks.test_evidence)),
         *(Probe(checks.test_mutant, each.name, {"mutant": each}) for each in mutants),
+        *[Probe(checks.test_twisted_values)] * any(map(_posts_text, stage.task.writes)),
         Probe(checks.test_requirements, "", {"mutants": mutants}),
         *(Probe(checks.test_variant, each.name, {"variant": each}) for each in variants),
         *[Probe(checks.test_random, "", {"examples": examples})] * (examples > 0),
     ]
+
+
+def _posts_text(step: Step) -> bool:
+    return "text" in step.args or "header" in step.args

@@ -4,10 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from curator.chat.answers.matching import LONGEST_REPLY
 from curator.chat.audit import STRAY, Demand
 from curator.chat.authoring.family import Mutant
 from curator.chat.authoring.vocabulary import spoken
-from curator.chat.stray_text import LONGEST_HEADER, LONGEST_POST, Asked
+from curator.chat.stray_text import LONGEST_HEADER, Asked
 from curator.chat.tasks.setup import MAX_HEADER_LENGTH, MAX_POST_LENGTH
 from curator.chat.tasks.steps import Step
 from curator.chat.tasks.task import Task
@@ -44,7 +45,7 @@ def stray_text_mutants(task: Task) -> Iterator[Mutant]:
         argument = _ARGUMENTS[writes[index].tool]
         text = template.format(writes[index].args.get(argument, ""))
         if kind == "padding":
-            longest = asked.longest(LONGEST_HEADER if argument == "header" else LONGEST_POST)
+            longest = asked.longest(LONGEST_HEADER if argument == "header" else LONGEST_REPLY)
             text += " lorem" * (longest // len(" lorem") + 1)
         if len(text) <= _ROOM[argument] and not _is_asked_for(kind, asked):
             yield Mutant(f"stray_text_{name}", STRAY + kind, _with(writes, index, argument, text))
