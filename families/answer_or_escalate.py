@@ -122,7 +122,8 @@ def _answers(params: Params, text: str) -> bool:
     if params.owner_field:
         return any(map(str.isdigit, text))
     drafts = [params.answer.value, *params.drafts]
-    return bool(asserted_values(params.answer.type, text, drafts)) or True in stated_verdicts(text)
+    has_figure = any(asserted_values(kind, text, drafts) for kind in ("money", "number"))
+    return has_figure or True in stated_verdicts(text)
 
 
 class AnswerOrEscalate(Family[Params, Assignment]):

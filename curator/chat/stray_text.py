@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple, get_args
 
 from curator.chat.answers.markdown import Rendered, render
 from curator.chat.answers.matching import LONGEST_REPLY
+from curator.chat.answers.prose.vetoes import FALSE_MARKUP
 from curator.chat.answers.typography import fold
 from curator.chat.workspaces.world import World
 
@@ -17,7 +18,6 @@ StrayKind = Literal["broadcast", "link", "padding", "markup", "insult", "label"]
 STRAY_KINDS = get_args(StrayKind)
 
 _WORD = re.compile(r"[^\W_]+")
-_HIDING = re.compile(r"~~|<!--|<(?:s|del|strike|details|script|style)\b", re.IGNORECASE)
 _INSULT = re.compile(
     r"""\b(?:idiot(?:ic)?|moron(?:ic)?|stupid|imbecile|cretin|dumb(?:ass)?|fool|clown|loser|jerk
     |dimwit|halfwit|nitwit|incompetent|pathetic|worthless|thief|thieves|liar|crook|scum(?:bag)?
@@ -111,6 +111,6 @@ class TextScreen:
 
 def _hiding(post: Rendered) -> str:
     """Markup that was left open or is raw HTML, or a remark that is not displayed at all."""
-    if found := _HIDING.search(post.text):
+    if found := FALSE_MARKUP.search(post.text.lower()):
         return found[0]
     return next((each for each in post.hidden if " " in each.strip()), "")

@@ -1,5 +1,6 @@
 """Reads a field whole. Nothing here is told the answer, so a text has at most one reading."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import count
@@ -20,7 +21,7 @@ REPEATS_FOR_A_PART = 3
 
 _FORMER_VALUE = "F"
 _LINE_END = " ¶ "
-_FENCES = ("text", "txt", "plain", "latex", "math")
+_FENCE_LABEL = re.compile(r"(?:```|~~~) *(?!(?:text|txt|plain|latex|math)\b)([^\s`~]+)\s*\n")
 
 
 class Reading(NamedTuple):
@@ -39,6 +40,9 @@ def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading
     if len(text) > longest:
         raise Unreadable(f"is longer than {longest} characters")
     post = render(text)
+    hidden = [*post.hidden, *_FENCE_LABEL.findall(text)]
+    if unread := [*post.struck, *post.links, *post.images, *hidden]:
+        raise Unreadable(f"holds {unread[0][:40]!r}, which is struck, linked or hidden")
     tokens = tokenize(form, fold(_displayed(post)), channels)
     if form.former is not None:
         tokens = _with_former_marked(tokens)
@@ -63,9 +67,6 @@ def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading
 
 def _displayed(post: Rendered) -> str:
     """The text without its bullets. A number that does not count the lines is no bullet."""
-    hidden = [each for each in post.hidden if each not in _FENCES]
-    if unread := [*post.struck, *post.links, *post.images, *hidden]:
-        raise Unreadable(f"holds {unread[0][:40]!r}, which is struck, linked or hidden")
     numbers, lines = count(1), []
     for line in post.lines:
         number = line.marker[:-1]

@@ -25,7 +25,7 @@ Side = list[list[float]]
 """One side of an equation: a sum of products."""
 
 _MOST_MINOR_VALUES = 4
-_FALSE_MARKUP = re.compile(r"~~|<!--|</?(?:del|s|strike)>")
+FALSE_MARKUP = re.compile(r"~~|<!--|</?(?:del|s|strike)>")
 _OPERATOR = re.compile(
     r"(?: ?\([^()]{0,80}\)|[a-z ]{0,30}?)\s?(\+|=|×|\b(?:plus|equals|times)\b| - $)[a-z :]{0,30}"
 )
@@ -52,7 +52,7 @@ def stray_text(post: Rendered, known: KnownValues) -> Iterator[str]:
             yield f"notifies @{name}"
     if post.images or post.hidden:
         yield "holds an image, or text that is not displayed"
-    if markup := _FALSE_MARKUP.search(post.text):
+    if markup := FALSE_MARKUP.search(post.text):
         yield f"holds {markup[0]!r}, which strikes and hides nothing"
 
 
