@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from curator.chat.answers.amounts import Amount, find_amounts
 from curator.chat.answers.markdown import Rendered
-from curator.chat.answers.names import Name, find_names, spelling
+from curator.chat.answers.names import Name, find_names
 from curator.chat.answers.prose.clauses import FoundValue, plain_text, plain_words, split
 from curator.chat.answers.prose.rules import CALLED_TOTAL, CALLED_TRUE, Stance
 from curator.chat.answers.prose.stances import Claim, claims_in
@@ -16,6 +16,7 @@ from curator.chat.answers.prose.words import tag_at
 _NOUN = re.compile(r"[ -](?:new |open |more )?([a-z]+)")
 _LABEL = re.compile(r"\b([a-z]+) $")
 _ARTICLE = re.compile(r"\b(?:the|an?) $")
+_as_written = lru_cache(maxsize=4096)(plain_words)
 _YEARS = range(1990, 2100)
 
 
@@ -72,11 +73,6 @@ def _weight(claim: Claim, shown: float) -> tuple[float, ...]:
         size,
         is_true,
     )
-
-
-@lru_cache(maxsize=4096)
-def _as_written(name: str) -> str:
-    return spelling(plain_words(name)) if "'" in name or "." in name else name
 
 
 def _with_article(text: str, name: Name, written: dict[str, str]) -> FoundValue:

@@ -89,7 +89,7 @@ DENIED      Rejected: $5                 ^(\w+ )?WRONG( [A-Z]+)? : (?!COMMA)
 DENIED      $5 is not right              @(…(IS|WAS|DO)( \w+)?)? NOT(?! CHANGE)
 DENIED      $5 was rejected              @…WRONG(?!…#)
 STATED      The $5 draft is approved     @…(IS|WAS) (TRUE|NOW|THE TRUE \w+)$
-OLD         It was cut from $5           FROM (THE )?@
+OLD         It was cut from $5           FROM (THE )?@(?! PLUS)
 OLD         It was $5 until June         @…(UNTIL(?! N)|(IS|WAS) CHANGE(?! FROM))
 OLD         The draft said $5            OLD(?!…(TRUE|NOW|CHANGE)[^:]*@)[^#@]*@
 OLD         We had a $5 draft            @( word|…(IS|WAS)(?!…TRUE)…)? OLD
@@ -97,13 +97,14 @@ OLD         $5 dates from last year      : \w+ (THE |IT )?@(?!…TRUE)…(OLD|AG
 OLD         It was $5 yesterday          ^(?!.*(TRUE|STATE|NOW|IS))(.*AGO|.*UNTIL…WAS…@)
 ASIDE       Ask $5                       (?:GREET|SOURCE|POST (AT|FROM)) (THE )?@|: \w+ SOURCE…@
 ASIDE       Thanks, $5                   GREET[^:]*: COMMA @$
-ASIDE       Including $5                 AMONG(?!…(IS|WAS|TOTAL))…@|@ AMONG \w
+ASIDE       Including $5                 AMONG(?!…(IS|WAS|TOTAL))…@|@ SHARE \w|SHARE (word )?@
 ASIDE       It is down $5                (?:up|down|DELTA AT|CHANGE BY) @
 ASIDE       The $5 in the deck           (?<!IS )(?<!TRUE )(?<!STATE )THE @(?!…(TRUE|STATE))
+ASIDE       $5 was mentioned             @ (IS|WAS) SAID(?!…TRUE)
 UNCLEAR     I sought $5                  ME word (AT |THE |TO |word )*@
 UNCLEAR     You have to confirm $5       TO KNOW @
 UNCLEAR     Dana pondered $5             : (?!.*(IS|WAS) \w+ (AT|BY) )…ed (AT |THE )*@
-UNCLEAR     $5 flopped                   : \w+ @ (\w+ed\b|CHANGE(?!…TO)|THE word|word IT$)
+UNCLEAR     $5 flopped                   : \w+ @ (\w+ed\b|CHANGE(?!…TO)|THE word|word (IT$|WHO))
 UNCLEAR     $5 is bunk                   : \w+ (IT )?@ (\w+ )?(IS|WAS) (ONLY (?!TRUE)|word$)
 UNCLEAR     The other budget is $5       OTHER[^@#]*@|@ (IS|WAS)…OTHER
 """)
@@ -115,29 +116,30 @@ BOUND       $5, give or take             ^(COMMA|DASH|BUT|AND) (\w+ )?(LOOSE|BOU
 HEDGED      $5. Or is it?                ^\w+ OR
 HEDGED      $5. I think.                 ^\w+ ((THE|ONLY|IS|ME) )*MAYBE( DELTA| NOT|$)
 HEDGED      $5, if Dana signs            ^(COMMA|DASH|COLON|BUT|AND) (ONLY )?(IF|MAYBE)
-HEDGED      $5. That may be off.         ^\w+ IT…MAYBE(?!…(STATE|TO))
+HEDGED      $5. That may be off.         ^\w+ (IT…MAYBE(?!…(STATE|TO))|ME MAYBE IS WRONG)
+HEDGED      $5, but ask Dana             ^BUT (ME (MAYBE|DO) )?(SOURCE|KNOW)
 TAKEN_BACK  $5. That is wrong.           (?:IT|THE FIGURE)(?!…(NOT|OTHER|OLD))…WRONG|WRONG IT
 TAKEN_BACK  $5. I misread.               ME ((IS |WAS |DO )?WRONG(?!…(OLD|OTHER))|…THE WRONG)
 TAKEN_BACK  $5 (rejected)                ^\w+ ((THE|ONLY|IS|WAS|DO|NOW) )*WRONG(?! (word|THE|OTHER))
-TAKEN_BACK  $5, never approved           ^\w+ (NOT (WAS )?TRUE|TRUE NOT$)
+TAKEN_BACK  $5, never approved           ^\w+ (NOT (WAS )?TRUE|TRUE NOT$|DO NOT STATE IT( FIGURE)?$)
 TAKEN_BACK  $5. It is not right.         IT ((IS|WAS|DO) NOT( (THE |IS )?(TRUE|IT)|$)|WAS$)
 OLD         $5. That was a draft.        ^\w+ IT (IS|WAS|DO)(?!…(NOT|FROM))…(OLD|UNTIL|CHANGE$)
 OLD         $5, but that was a guess     IT WAS…DOUBT
 OLD         $5 (last year)               ^(COMMA|DASH|COLON|BUT|AND) (\w+ ){0,2}OLD( [A-Z]+)?$
-OLD         $5, since revised            ^BECAUSE (IS )?CHANGE$
+OLD         $5, since revised            ^(?!STOP)\w+ (DO )?(IS |WAS )?CHANGE( up| down| IT)?$
 UNCLEAR     $5 and Acme                  ^AND word$
 STATED      The old $5, so go with that  ^\w+ (TRUE IT|IT IS (THE )?TRUE( TRUE| FIGURE)?)$
 """)
 
 # A doubt reaches every value before it, and the rest of its own sentence.
 DOUBT = pattern(
-    r"^(?!.*(OTHER|WRONG|OLD|NOT (THE )?DOUBT|CHANGE|IT WAS…DOUBT))"
-    r"(.*DOUBT|.*NOT (\w+ )?KNOW(?! (WHO|THE word))|.*NOT FIND (IT|THE FIND))"
+    r"^(?!.*(OTHER|WRONG|OLD|NOT|IT WAS)…DOUBT).*DOUBT"
+    r"|NOT (\w+ )?KNOW(?! (WHO|THE word|AT THE OTHER))|NOT FIND (IT(?!…CHANGE)|THE FIND$)"
 )
 # After this, the next value that is stated replaces the earlier ones. If none is, they lapse.
 SECOND_THOUGHT = pattern(r"^\w+ (OR )?(SLIP|REDO|(NOT|SORRY)$)|SLIP|(REDO|SORRY) [#N]|ME WAS WRONG")
 # A bare "sorry" or "oh" makes them lapse only if this follows.
-FINDS_FAULT = pattern(r"SLIP|REDO|NOT|WAS|WRONG|OLD|OTHER|CHANGE")
+FINDS_FAULT = pattern(r"SLIP|REDO|NOT|WAS|WRONG|OLD|OTHER|CHANGE|IT IS THE")
 # After this, "that" and "they" no longer point to the last value.
 NEW_SUBJECT = pattern(r"OLD|OTHER")
 

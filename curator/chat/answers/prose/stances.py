@@ -53,7 +53,7 @@ class _SoFar:
             _restate(recent, Stance.TAKEN_BACK)
         self.is_correcting |= bool(recent and rules.SECOND_THOUGHT.search(tags))
         self.found_fault |= self.is_correcting and bool(rules.FINDS_FAULT.search(tags))
-        if clause.tags[0] == "IF":
+        if clause.tags[0] == "IF" or clause.tags[-2:] == ["IS", "NOT"]:
             self.doubted_sentence = clause.sentence
         own = [self._claim(clause, place) for place in clause.values]
         if _names_a_value(own, recent):

@@ -88,7 +88,10 @@ def _is_excused(rival: Claim, given: Claim, known: KnownValues) -> bool:
         return not (is_no_part and "AMONG" in rival.context)
     if rival.stance in DISMISSED or "ALSO SAID" in rival.context:
         return rival.stance in DISMISSED
-    in_force = not is_past(given) or CALLED_TRUE.search(given.context)
+    is_dissent = rival.found.start > given.found.start and (
+        rival.clause.opener == "BUT" or "SAID" in rival.context
+    )
+    in_force = CALLED_TRUE.search(given.context) or not (is_past(given) or is_dissent)
     is_history = is_past(rival) and not CALLED_TRUE.search(rival.context)
     return bool(in_force and is_history and rival.stance in (Stance.STATED, Stance.UNCLEAR))
 

@@ -64,12 +64,12 @@ TAGS = {
         switch* shift* push* reschedul* updated amend* adjust* corrected grew rose fell hand* passed
         transferred reassigned upgraded downgraded escalated revert* negotiated renegotiated went
         gone relocated migrated slipped postponed brought extend* knocked climbed jumped scaled
-        lifted expand* topped_up upped boosted slashed""",
+        lifted expand* topped_up upped boosted slashed modifi* alter* shrank swapped_to promoted""",
     "SAID": """says said saying mention* told wrote show* lists listed quot* came_up seen saw noted
         going_around floating_around circulating reads showing""",
     "SOURCE": """per according_to ping contact ask try check_with reach_out_to confirmed_by
         approved_by decided_by posted_by via as_of regarding you_may_see you_might_see may_have_seen
-        might_have_seen you_may_have_seen you_might_have_seen""",
+        might_have_seen you_may_have_seen you_might_have_seen you_mentioned you_quoted you_wrote""",
     "GREET": "thanks thank_you hi hey hello cc dear cheers",
     "POST": "post message note email announcement comment",
     "OFFER": """if_you if_anything if_anyone if_needed if_that_helps if_it_helps if_there if_useful
@@ -80,9 +80,9 @@ TAGS = {
         adds_up add_up = come_to comes_to came_to comes_out works_out amounts_to makes gives""",
     "PART": """subtotal partial alone so_far aside by_itself on_its_own excluding excludes
         not_counting before_adding leaving_out of_the_total without 's_share share_is part_of
-        one_part is_extra""",
-    "AMONG": """including includes of_which of_them of_those out_of across made_up_of split of_that
-        of_it of_these""",
+        one_part is_extra not_including on_top only_for just_for""",
+    "AMONG": "including includes out_of across made_up_of split consisting_of",
+    "SHARE": "of_which of_them of_those of_these of_that of_it",
     "DELTA": """more less fewer higher lower extra cheaper difference saving* bigger larger
         smaller""",
     # Dismissing.
@@ -91,7 +91,7 @@ TAGS = {
         nonsense reject* declin* denied vetoed overruled cancel* scrap* scrapped dropped ditched
         abandon* withdrawn withdrew rescind* revok* void* supersed* replaced overridden overturned
         reversed expired deprecated retired ruled_out turned_down turned_it_down shot_down struck
-        off_the_table fell_through no_longer anymore ignor* disregard* forget discard* lost ended
+        off_the_table fell_through no_longer anymore ignor* disregard* forget discard* lost
         pulled_out backed_out stepped_down handed_off handed_over eliminated axed shelved fired
         anything_but anyone_but except other_than far_from excluded refus* misread misspoke mistyped
         mixed_up miscounted miscalculated confused quit resigned passed_on passed_over said_no
@@ -99,7 +99,11 @@ TAGS = {
         came_second predat* moved_off moved_on away_from too_expensive too_high too_low unlikely
         would_have failed stopped ceased avoid* swapped made_up withheld handed_it_off anywhere_but
         got_the_axe knocked_back unsuccessful withdraw misreading mixed_it_up 's_out moved_it_off
-        passed_it_on dismiss* lapsed terminated is_history loser left_behind having_left""",
+        passed_it_on dismiss* lapsed terminated is_history loser left_behind having_left has_ended
+        too_many too_few too_much too_small too_big any_day_but everything_but pushed_back_on
+        erroneous misprint myth fake discontinued called_off dropped_out walked_away stepped_back
+        stepped_away gave_up departed killed overstat* understat* not_the_case misquoted
+        misremembered moved_away""",
     "OLD": """draft* old older original initial previous prior former earlier early outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
         request* asked_for asking_for wanted pitched floated first out_of_date runner_up backup
@@ -108,13 +112,15 @@ TAGS = {
         originally initially formerly used_to last_year last_quarter last_time at_one_point
         back_then in_the_past started_at started_as started_out thought at_the_time had_been
         started_with years_ago back_when 's_predecessor ancient pencilled penciled frontrunner
-        suggestion*""",
+        suggestion* began_at was_going were_going was_meant was_planned earliest oldest prev ex
+        opening_offer last_cycle""",
     "AGO": "last_week last_month yesterday ago last_sprint last_night back_in",
     "RETRACT": """scratch_that strike_that take_that_back take_it_back taking_that_back take_back
         never_mind nevermind nvm kidding jk joking cancel_that forget_that forget_it forget_i
         forget_what ignore_that ignore_this ignore_me ignore_my disregard_that disregard_my
         spoke_too_soon second_thought* retract* i_withdraw stand_corrected or_not yeah_right as_if
-        scrap_that changed_my_mind i_lied belay_that""",
+        scrap_that changed_my_mind i_lied belay_that take_this_back took_that_back disregard_this
+        ignore_what change_my_answer false_alarm delete_that""",
     "SLIP": "oops whoops my_bad my_mistake my_error wait hold_on hang_on nope nah excuse_me",
     "REDO": """actually correction i_mean i_meant make_that rather in_fact turns_out recheck*
         on_reflection on_closer second_look let_me_correct let_me_check checked_again checking_again
@@ -131,7 +137,9 @@ TAGS = {
         someone somebody people_say you_said was_told my_understanding undecided expected_to claim*
         one_of wants_to plans_to yet_to waiting_on waiting_for under_review candidate* money_'s_on
         possibility assumption feeling want_to_say almost_sure people_keep according_to_some
-        impression i_gather last_i signs_point""",
+        impression i_gather last_i signs_point let_'s_go_with arguably feel_like feels_like
+        fairly_certain pretty_certain fairly_confident lean* kind_of sort_of best_guess
+        to_my_knowledge i_expect expecting pretend* for_instance some_say""",
     "IF": "if whether unless assuming provided_that",
     "DOUBT": """guess* unsure uncertain unclear unconfirmed unverified doubt* dunno idk hunch gut
         speculat* who_knows stab shot_in_the_dark grain_of_salt top_of_my_head conflicting disputed
@@ -139,7 +147,10 @@ TAGS = {
         correct_me i_forget need_to_check need_to_verify need_to_confirm please_verify debated
         please_confirm to_be_confirmed still_checking up_in_the_air disagree* contradict* shrug
         thinking_face wonder* double_check worth_checking no_guarantees punt not_quote_me
-        says_otherwise hold_off from_memory no_information thin_air""",
+        says_otherwise hold_off from_memory no_information thin_air double-check not_answer
+        not_have_access misremembering no_telling questionable ambiguous refuse_to_say decline_to
+        pinch_of_salt coin_flip at_random guesstimate should_check should_verify needs_checking
+        still_looking""",
     "KNOW": """sure certain confident know knowing confirm verify verified tell say check checked
         remember idea clue vouch promise guarantee quote_me hold_me trust rely determine swear
         establish stand_behind looked state comment_on""",
@@ -150,12 +161,14 @@ TAGS = {
         about around roughly approx approximately circa nearly almost near close_to ballpark
         somewhere anywhere ~ < > ± ≤ ≥ minimum no_more_than no_less_than as_much_as as_many_as
         as_high_as as_low_as starting_at starts_at within just_over max maximum approaching
-        fraction_of in_the_region ballpark_of closer_to under or_equal_to""",
+        fraction_of in_the_region ballpark_of closer_to under or_equal_to larger_than smaller_than
+        bigger_than later_than earlier_than no_later_than surpass* topped upper""",
     "LOOSE": """or_so or_more or_less or_higher or_lower or_above or_below or_fewer or_later ish
         or_earlier or_thereabouts or_something give_or_take and_up and_upwards and_change range*
         and_counting more_or_less at_minimum at_the_latest at_the_earliest at_best tops low_end
         high_end plus_or_minus rough approximate at_the_very_least at_a_minimum at_the_least
-        at_the_most or_over or_under or_after or_before at_the_outside lower_limit upper_limit""",
+        at_the_most or_over or_under or_after or_before at_the_outside lower_limit upper_limit
+        and_above and_over and_beyond onwards thereabouts rounded in_the_area""",
     "SCALE": """times × ÷ ^ multiplied divided doubl* tripl* twice half halved squared in_thousands
         in_millions in_billions in_hundreds in_cents thousands millions billions""",
     # Dropped before the rules run: adverbs, and set phrases that do not mean what their words do.
