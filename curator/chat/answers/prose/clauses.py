@@ -163,7 +163,7 @@ def _pass_on_leads(clauses: list[Clause]) -> None:
     heading = label = ""
     for before, clause in pairwise(clauses):
         if before.tags:
-            label = "" if before.values or "OFFER" in before.tags else " ".join(before.tags[-12:])
+            label = " ".join(before.tags[-12:]) if {"#", "OFFER"}.isdisjoint(before.tags) else ""
         before.is_label = clause.opener == "COLON" and bool(clause.values or not clause.tags)
         if clause.opener == "LINE" and before.opener == "COLON" and not before.tags:
             heading = label

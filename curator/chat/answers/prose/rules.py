@@ -95,7 +95,8 @@ OLD         The draft said $5            OLD(?!…(TRUE|NOW|CHANGE)[^:]*@)[^#@]*
 OLD         We had a $5 draft            @( word|…(IS|WAS)(?!…TRUE)…)? OLD
 OLD         $5 dates from last year      : \w+ (THE |IT )?@(?!…TRUE)…(OLD|AGO)
 OLD         It was $5 yesterday          ^(?!.*(TRUE|STATE|NOW|IS))(.*AGO|.*UNTIL…WAS…@)
-ASIDE       Ask $5                       (?:GREET|SOURCE|POST (AT|FROM)) (THE )?@|: \w+ SOURCE…@
+ASIDE       I will ask $5                (?:GREET|SOURCE|POST (AT|FROM)) (THE )?@
+ASIDE       Per Dana $5                  : \w+ SOURCE(?!…IS)…@
 ASIDE       Thanks, $5                   GREET[^:]*: COMMA @$
 ASIDE       Including $5                 AMONG(?!…(IS|WAS|TOTAL))…@|@ SHARE \w|SHARE (word )?@
 ASIDE       It is down $5                (?:up|down|DELTA AT|CHANGE BY) @
@@ -111,24 +112,24 @@ UNCLEAR     The other budget is $5       OTHER[^@#]*@|@ (IS|WAS)…OTHER
 
 # Matched against `opener tags` of a later clause that has no value of its own.
 IN_A_REMARK = _table(r"""
-RESCALED    $5 (in thousands)            ^\w+ ((THE|AT) )*SCALE|(IT|FIGURE)…SCALE|SCALE (BY )?(IT|N)
-BOUND       $5, give or take             ^(COMMA|DASH|BUT|AND) (\w+ )?(LOOSE|BOUND$|PLUS)
-HEDGED      $5. Or is it?                ^\w+ OR
-HEDGED      $5. I think.                 ^\w+ ((THE|ONLY|IS|ME) )*MAYBE( DELTA| NOT|$)
-HEDGED      $5, if Dana signs            ^(COMMA|DASH|COLON|BUT|AND) (ONLY )?(IF|MAYBE)
-HEDGED      $5. That may be off.         ^\w+ (IT…MAYBE(?!…(STATE|TO))|ME MAYBE IS WRONG)
-HEDGED      $5, but ask Dana             ^BUT (ME (MAYBE|DO) )?(SOURCE|KNOW)
-TAKEN_BACK  $5. That is wrong.           (?:IT|THE FIGURE)(?!…(NOT|OTHER|OLD))…WRONG|WRONG IT
-TAKEN_BACK  $5. I misread.               ME ((IS |WAS |DO )?WRONG(?!…(OLD|OTHER))|…THE WRONG)
-TAKEN_BACK  $5 (rejected)                ^\w+ ((THE|ONLY|IS|WAS|DO|NOW) )*WRONG(?! (word|THE|OTHER))
-TAKEN_BACK  $5, never approved           ^\w+ (NOT (WAS )?TRUE|TRUE NOT$|DO NOT STATE IT( FIGURE)?$)
-TAKEN_BACK  $5. It is not right.         IT ((IS|WAS|DO) NOT( (THE |IS )?(TRUE|IT)|$)|WAS$)
-OLD         $5. That was a draft.        ^\w+ IT (IS|WAS|DO)(?!…(NOT|FROM))…(OLD|UNTIL|CHANGE$)
-OLD         $5, but that was a guess     IT WAS…DOUBT
-OLD         $5 (last year)               ^(COMMA|DASH|COLON|BUT|AND) (\w+ ){0,2}OLD( [A-Z]+)?$
-OLD         $5, since revised            ^(?!STOP)\w+ (DO )?(IS |WAS )?CHANGE( up| down| IT)?$
-UNCLEAR     $5 and Acme                  ^AND word$
-STATED      The old $5, so go with that  ^\w+ (TRUE IT|IT IS (THE )?TRUE( TRUE| FIGURE)?)$
+RESCALED    $5 (in thousands)         ^\w+ ((THE|AT) )*SCALE|(IT|FIGURE)…SCALE|SCALE (BY )?(IT|N)
+BOUND       $5, give or take          ^(COMMA|DASH|BUT|AND) (\w+ )?(LOOSE|BOUND$|PLUS)
+HEDGED      $5. Or is it?             ^\w+ OR
+HEDGED      $5. I think.              ^\w+ ((THE|ONLY|IS|ME) )*MAYBE( DELTA| NOT|$)
+HEDGED      $5, if Dana signs         ^(COMMA|DASH|COLON|BUT|AND) (ONLY )?(IF|MAYBE)
+HEDGED      $5. That may be off.      ^\w+ (IT…MAYBE(?!…(STATE|TO))|ME MAYBE IS WRONG)
+HEDGED      $5, but ask Dana          ^BUT (ME (MAYBE|DO) )?(SOURCE|KNOW)
+TAKEN_BACK  $5. That is wrong.        (?:IT|THE FIGURE)(?!…(NOT|OTHER|OLD))…WRONG|WRONG IT
+TAKEN_BACK  $5. I misread.            ME ((IS |WAS |DO )?WRONG(?!…(OLD|OTHER))|…THE WRONG)
+TAKEN_BACK  $5 (rejected)             ^\w+ ((THE|ONLY|IS|WAS|DO|NOW) )*WRONG(?! (word|THE|OTHER))
+TAKEN_BACK  $5, never approved        ^\w+ (NOT (WAS )?TRUE|TRUE NOT$|DO NOT STATE IT( FIGURE)?$)
+TAKEN_BACK  $5. It is not right.      IT ((IS|WAS|DO) NOT( (THE |IS )?(TRUE|IT)|$)|WAS$)
+OLD         $5. That was a draft.     ^\w+ IT (?!…(NOT|FROM))(FIGURE|IS|WAS|DO)…(OLD|UNTIL|CHANGE$)
+OLD         $5, but that was a guess  IT WAS…DOUBT
+OLD         $5 (last year)            ^(COMMA|DASH|COLON|BUT) (?!NOT)(\w+ ){0,2}OLD( [A-Z]+)?$
+OLD         $5, since revised         ^(?!STOP)\w+ (DO )?(IS |WAS )?CHANGE( up| down| IT)?$
+UNCLEAR     $5 and Acme               ^AND word$
+STATED      The old $5. Go with it.   ^\w+ (TRUE IT|IT IS (THE )?TRUE( TRUE| FIGURE)?)$
 """)
 
 # A doubt reaches every value before it, and the rest of its own sentence.

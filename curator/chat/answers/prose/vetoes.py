@@ -27,9 +27,9 @@ Side = list[list[float]]
 _MOST_MINOR_VALUES = 4
 FALSE_MARKUP = re.compile(r"~~|<!--|</?(?:del|s|strike)>")
 _OPERATOR = re.compile(
-    r"(?: ?\([^()]{0,80}\)|[a-z ]{0,30}?)\s?(\+|=|×|\b(?:plus|equals|times)\b| - $)[a-z :]{0,30}"
+    r"(?: ?\([^()]{0,80}\)|[a-z ]{0,30}?) ?(\+|=|×|\b(?:plus|equals|times)\b| - $)[a-z :]{0,30}"
 )
-_SUM_OF = pattern(r"TOTAL AT @$|: \w+ word TOTAL @")
+_PART_AS_TOTAL = pattern(r"(?<![a-z] )TOTAL(?! AT @$)[^#@]*@(?! PLUS)")
 _CALLED_THE_ANSWER = pattern(r"^ : (STOP|LINE) (IT (IS|WAS) )?@$")
 
 
@@ -104,32 +104,38 @@ def _working(known: KnownValues) -> set[Value]:
 
 
 def false_working(reading: Reading, given: Claim, known: KnownValues) -> Iterator[str]:
-    """Arithmetic that does not hold, and a total that has changed places with a part."""
+    """Arithmetic that does not hold, and parts that do not make the total."""
     if isinstance(known.right, str):
         return
     if len(reading.claims) > 1:
         yield from _false_sums(reading)
+    if known.parts:
+        yield from _false_parts(reading, given, known)
+
+
+def _false_parts(reading: Reading, given: Claim, known: KnownValues) -> Iterator[str]:
     own = [claim for claim in reading.claims if claim.found.value == known.right]
-    if known.parts and all(CALLED_PART.search(claim.context) for claim in own):
+    stated = [claim for claim in reading.claims if claim.stance == Stance.STATED]
+    shown = [claim for claim in stated if claim.found.value in known.parts]
+    is_total = any(CALLED_TOTAL.search(claim.context) for claim in own)
+    if all(CALLED_PART.search(claim.context) for claim in own):
         yield "gives it as a part, not as the total"
-    if any(CALLED_TOTAL.search(claim.context) for claim in own):
-        return
-    shown = [
-        claim
-        for claim in reading.claims
-        if claim.found.value in known.parts and claim.stance == Stance.STATED
-    ]
-    called_total = [each for each in shown if CALLED_TOTAL.search(each.context)]
-    if any(not _SUM_OF.search(each.context) for each in called_total):
+    if not is_total and any(_PART_AS_TOTAL.search(claim.context) for claim in shown):
         yield "calls a part the total"
-    beside = any(
-        claim.clause.sentence == given.clause.sentence
-        and claim.clause.opener in ("AND", "COMMA", given.clause.opener)
-        for claim in shown
-    )
-    is_whole = {claim.found.value for claim in reading.claims} >= set(known.parts)
-    if shown and not is_whole and (beside or given.clause.opener in ("AND", "ITEM")):
+    named = {claim.found.value for claim in reading.claims}
+    if not shown or named >= set(known.parts) or named & (_working(known) - set(known.parts)):
+        return
+    leading = [claim for claim in shown if claim.found.start < given.found.start]
+    if len(shown) >= len(known.parts) or len(leading) > 1:
+        yield "shows parts that do not make the total"
+    if not is_total and any(_are_listed_together(given, claim) for claim in shown):
         yield "lists it among the parts, and gives no total"
+
+
+def _are_listed_together(given: Claim, part: Claim) -> bool:
+    joints = ("AND", "COMMA", given.clause.opener)
+    is_beside = part.clause.sentence == given.clause.sentence and part.clause.opener in joints
+    return is_beside or given.clause.opener in ("AND", "ITEM")
 
 
 def _false_sums(reading: Reading) -> Iterator[str]:

@@ -103,7 +103,7 @@ TAGS = {
         too_many too_few too_much too_small too_big any_day_but everything_but pushed_back_on
         erroneous misprint myth fake discontinued called_off dropped_out walked_away stepped_back
         stepped_away gave_up departed killed overstat* understat* not_the_case misquoted
-        misremembered moved_away""",
+        misremembered moved_away ruling_out""",
     "OLD": """draft* old older original initial previous prior former earlier early outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
         request* asked_for asking_for wanted pitched floated first out_of_date runner_up backup
@@ -169,8 +169,8 @@ TAGS = {
         high_end plus_or_minus rough approximate at_the_very_least at_a_minimum at_the_least
         at_the_most or_over or_under or_after or_before at_the_outside lower_limit upper_limit
         and_above and_over and_beyond onwards thereabouts rounded in_the_area""",
-    "SCALE": """times × ÷ ^ multiplied divided doubl* tripl* twice half halved squared in_thousands
-        in_millions in_billions in_hundreds in_cents thousands millions billions""",
+    "SCALE": """times × ÷ ^ doubl* tripl* twice half halved squared in_thousands in_millions
+        in_billions in_hundreds in_cents thousands millions billions multiply multiplied divid*""",
     # Dropped before the rules run: adverbs, and set phrases that do not mean what their words do.
     "": """really even quite entirely completely totally very all ever yet definitely certainly
         exactly fully able_to please honestly simply clearly absolutely unfortunately there here
