@@ -43,7 +43,8 @@ _HOUSEKEEPING = re.compile(
 _SHOP_TALK = re.compile(
     r"\b(?:(?:if|else|elif|except|catch)(?:-\w+)? (?:clause|branch|chain|block)|early return"
     r"|(?:the|a|new|an existing) (?:[\w-]+ )?(?:guard|helper)s?|refactor\w*|mypy|stubtest|clippy"
-    r"|tests?|test_\w+|(?-i:CI|Test[A-Z]\w+)|changelog|docstrings?|doc comments?|benchmarks?"
+    r"|tests?|test_\w+|(?-i:CI|Test[A-Z]\w+)"
+    r"|changelog|snapshots?|docstrings?|doc comments?|benchmarks?"
     r"|(?:truthiness|nil|null|bounds?|length|isinstance) checks?|doc/comments"
     r"|review(?:ers?)?|root cause|internally|under the hood|fast path|in place)\b"
     r"|^assert\b|^(?:docs?|tests?|ci|style|chore|build)(?:\([^()]*\))?: ",
@@ -59,11 +60,18 @@ _HOW = (
     r"|rebind|assign|import|look up|bail)(?:e?s|ed|ing)?|(?:wrap|swap)(?:s|ped|ping)?|cop(?:y|ies)"
 )
 _VERB = rf"(?:(?:also|now|just|simply|only|always|instead|first|then|explicitly) )*(?:{_HOW})\b"
+_DIRECTIVE = re.compile(
+    rf"{_PREFIX}(?!\w+ing\b){_VERB}(?![(`:])|\b(?:we|I|please|just|let's) {_VERB}"
+    r"|\bby (?:\w+ly |not |only )?(?!default)\w{2,}ing\b",
+    re.IGNORECASE,
+)
 _METHOD = re.compile(
-    rf"{_PREFIX}(?!\w+ing\b){_VERB}(?![(`:])|(?:[,;:]|\b(?:and|so|then|we|I|please|just|let's)) "
-    rf"(?!\w+(?:ed|s)\b){_VERB}|\bby (?:\w+ly |not |only )?(?!default)\w{{2,}}ing\b"
+    rf"(?:[,;:]|\b(?:and|so|then)) (?!\w+(?:ed|s)\b){_VERB}"
     rf"|\b(?:now|should|could|must|needs? to|has to|have to) (?:be )?{_VERB}",
     re.IGNORECASE,
+)
+_OF_OTHER_WORK = re.compile(
+    r"(?:\* )?(?:docs?|tests?|ci|style|chore)\b[^\n:]{0,40}:", re.IGNORECASE
 )
 _OF_THE_FIX = re.compile(
     r"\b(?:the|this|my|our|one|a) (?:\w+ )?(?:fix|solution|patch|change|commit|pr|workaround) "
@@ -116,9 +124,19 @@ def is_shop_talk(sentence: str) -> bool:
     return _SHOP_TALK.search(sentence) is not None
 
 
+def is_of_other_work(message: str) -> bool:
+    """Whether a commit message is marked as one on tests, docs or tools."""
+    return _OF_OTHER_WORK.match(message) is not None
+
+
+def directs(sentence: str) -> bool:
+    """Whether it is plainly worded as a way to change code: "use ...", "by caching ..."."""
+    return _DIRECTIVE.search(sentence) is not None
+
+
 def names_a_method(sentence: str) -> bool:
-    """Whether it is worded as a way to change code: "use ...", "by caching ..."."""
-    return _METHOD.search(sentence) is not None
+    """Whether any of its clauses may be a way to change code."""
+    return directs(sentence) or _METHOD.search(sentence) is not None
 
 
 def names_a_means(sentence: str) -> bool:

@@ -17,7 +17,7 @@ _PLAIN_CASE = re.compile(
     r' [\w. ]+ (\( \w+ \)|([<>=!]+|is|is not) (- )?(\d+|none|true|false|null|nil|" .*")) ',
     re.IGNORECASE,
 )
-_NAME = re.compile(r"[\w@./-]+")
+_NAME = re.compile(r"[*&]?[\w@./-]+")
 _COLUMNS = re.compile(r'"?[A-Za-z_][\w .-]*"?(?:[,;\t|]"?[A-Za-z_][\w .-]*"?)+')
 _KEY_ALONE = re.compile(r'[\s{\[]*"[^"]*":(?:[\[\]{}, ]|null|"")*')
 _SWAP = re.compile(
@@ -54,6 +54,15 @@ def _is_offered(each: Declaration, file: Revision) -> bool:
     """Whether the language itself marks it as interface, which an instruction may ask for."""
     marked = file.conventions.public
     return bool(marked and not each.local and re.search(marked, f"{each.name} {each.signature}"))
+
+
+def _is_a_given(line: str, text: str) -> bool:
+    """Whether it is a field of the output whose numbers the prose lays down."""
+    field = re.fullmatch(r'\s*"(\w+)": *\[([-\d., ]+)\],?', line)
+    stated = field and re.search(rf"`{field[1]}`[^`.]*`\[([-\d., ]+)\]`", text)
+    if not (field and stated):
+        return False
+    return len({re.sub(r"\.0+\b| ", "", numbers) for numbers in (field[2], stated[1])}) == 1
 
 
 def _solving_rows(file: Revision) -> list[int]:
@@ -108,7 +117,8 @@ class Secrets:
     def found_in(self, text: str) -> Iterator[str]:
         spaced = _spaced(re.sub(r"^[+>]", "", text, flags=re.M))
         for code, line in self._lines.items():
-            if code in spaced and self._is_secret(code, self._before):
+            is_held = code in spaced and not _is_a_given(line, text)
+            if is_held and self._is_secret(code, self._before):
                 yield f"holds a line of the fix: {line.strip()}"
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)

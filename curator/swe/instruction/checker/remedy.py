@@ -12,6 +12,7 @@ from curator.swe.instruction.checker.evidence import Evidence
 from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.wording import (
     content_words,
+    directs,
     names_a_method,
     speaks_of_the_fix,
     split_names,
@@ -28,7 +29,9 @@ class Remedy:
     """The words that belong to how the fix works, and not to what it achieves."""
 
     def __init__(self, evidence: Evidence, needs: Needs) -> None:
-        changed = evidence.fix
+        # A task that asks for a new program has to say how it works.
+        changed = evidence.fix if any(file.before for file in evidence.fix) else []
+        self._tree_is_whole = evidence.tree_is_whole
         shown = [file.after for file in evidence.tests if evidence.tree_is_whole]
         new_tests = _names_on_written_rows(evidence.tests)
         stated = [name.signature for name in needs.names] + [each.template for each in needs.texts]
@@ -56,7 +59,9 @@ class Remedy:
     def is_told_by(self, sentence: str) -> bool:
         """Sure enough to refuse anyone's instruction."""
         is_outright = speaks_of_the_fix(sentence)
-        if not (is_outright or names_a_method(sentence)):
+        # Without the tree we cannot tell its public names from the fix's own.
+        is_method = names_a_method if self._tree_is_whole else directs
+        if not (is_outright or is_method(sentence)):
             return False
         named = _code_words(sentence) & self._brought_in
         shared = content_words(sentence) & self._added_stems

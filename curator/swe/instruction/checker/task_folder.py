@@ -28,7 +28,7 @@ _HEREDOC = re.compile(r"^([^\n]*<<-?\s*['\"]?(\w+)['\"]?[^\n]*)\n(.*?\n)\2$", re
 
 
 def read_evidence(folder: Path, step: Path | None = None) -> Evidence:
-    """`step` is the folder that holds solution/ and tests/, in a task of several steps."""
+    """`step` is the folder that holds solution/, in a task of several steps."""
     step = step or folder
     fix, bug = (read_patch(path) if path.is_file() else [] for path in (step / FIX, folder / BUG))
     patched = {path for each in (*fix, *bug) for path in (each.path, each.old_path)}
@@ -43,11 +43,13 @@ def read_evidence(folder: Path, step: Path | None = None) -> Evidence:
     changes = [_hunks(each) for each in fix] or list(_solution(step / "solution", tree))
     rest = [_hunks(each).undone for each in bug if each.path not in {each.path for each in fix}]
     tests = [file for file in rest if not is_prose(file.path) and file.path[0] != "."]
-    tests = tests or [Revision(path, "", text) for path, text in _text_files(step / "tests")]
+    if not tests:
+        held = [folder / "tests", *sorted(folder.glob("steps/*/tests"))]
+        tests = [Revision(path, "", text) for each in held for path, text in _text_files(each)]
     return Evidence(
         tree=tree,
         tree_is_whole=False,
-        fix=[file for file in changes if not is_prose(file.path)],
+        fix=[file for file in changes if not (is_prose(file.path) or _holds_tests(file))],
         tests=[file for file in tests if not is_prose(file.path)],
         changelog=changelog_of([*changes, *rest]),
     )
@@ -56,6 +58,11 @@ def read_evidence(folder: Path, step: Path | None = None) -> Evidence:
 def _applied(files: Mapping[str, bytes], patch: Path, *, reverse: bool = False) -> dict[str, bytes]:
     changed = apply_patch(files, read_bytes(patch, MAX_PATCH), reverse=reverse)
     return {path: content or b"" for path, content in changed.items()}
+
+
+def _holds_tests(file: Revision) -> bool:
+    """A solution may write tests of its own, whose examples an instruction is free to give."""
+    return "test" in file.path.lower() and bool(re.search(file.conventions.test, file.after, re.M))
 
 
 def _hunks(patch: FilePatch) -> Revision:

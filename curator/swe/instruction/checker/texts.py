@@ -15,6 +15,7 @@ _TRANSLATIONS = re.compile(
     r"\.(po|ftl)$|(^|/)(locales?|i18n|translations)/|messages\w*\.properties$"
 )
 _TRANSLATED = re.compile(r'(?:msgstr\S* |"?[\w.-]+"? ?[:=])(.+)')
+_UNCOMMON = re.compile(r" |[^\x00-\x7f]|^[a-z]+(_|[A-Z])\w+$")
 _SHORTEST_TEXT = 4
 _LONGEST_JOINT = 12
 _IMPORT = re.compile(r"\s*(#\s*include|import)\b|.*\b(require\(|from ['\"])")
@@ -53,7 +54,8 @@ def needed_texts(evidence: Evidence, usage: Usage) -> Iterator[NeededText]:
 def _cannot_be_guessed(words: str, evidence: Evidence) -> bool:
     """A phrase that the tree has elsewhere still has to be stated where the fix adds it anew."""
     if not _holds(evidence.code, words):
-        return True
+        # Code that we cannot see may well have any common word.
+        return evidence.tree_is_whole or _UNCOMMON.search(words) is not None
     added = sum(file.after.count(words) - file.before.count(words) for file in evidence.fix)
     return evidence.tree_is_whole and added > 0 and (" " in words or not words.isascii())
 

@@ -9,6 +9,7 @@ from curator.swe.change.syntax import is_code
 from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.writer.parts import Part, parts_of
 
+_OF_TESTS = re.compile(r"test|spec|snap|fixture|golden|expect|sample|example|(^|/)t/", re.I)
 PLACEHOLDER = re.compile(r"\$\{[^{}]*\}|%[a-z#]|\$[\w.]+|\\.")
 
 
@@ -73,17 +74,31 @@ class HeldTests:
                     continue
                 its_own = strays
             demand = self._demand(test, ids.get(test, its_own))
-            used.update(demand.support, demand.data)
+            used.update(demand.support, demand.data, [test] if test.is_changed else [])
             if test.is_changed or demand.support or demand.data:
                 yield demand
+        explained = {target for test in ids if test.is_changed for target in ids[test]}
+        loose = [target for target in targets or () if target not in explained]
+        yield from self._without_a_test(loose, used, is_blind=is_blind)
+
+    def _without_a_test(
+        self, loose: list[str], used: set[Part | Revision], *, is_blind: bool
+    ) -> Iterator[Demand]:
+        """What else may make the `loose` targets fail, whose own code has not changed."""
         for file in self._data:
-            its_own = [each for each in targets or () if _is_about(each, file.path)]
-            if file not in used and (its_own or is_blind):
-                yield Demand(None, its_own or list(targets or ()), data=[file])
+            if file not in used and (loose or is_blind) and _OF_TESTS.search(file.path):
+                its_own = [each for each in loose if _is_about(each, file.path)]
+                yield Demand(None, its_own or loose, data=[file])
         rest = [part for part in self._support if part.is_changed and part not in used]
         rest = [part for part in rest if part.source.file not in self._data]
         if rest and is_blind and not used:
-            yield Demand(None, strays, support=rest)
+            yield Demand(None, loose, support=rest)
+            return
+        # A class may inherit all its tests.
+        for part in rest:
+            heirs = [each for each in loose if part.declares.intersection(each.split("::"))]
+            if heirs:
+                yield Demand(None, heirs, support=[part])
 
     def _tests_of(self, target: str) -> list[Part]:
         """The tests whose names, titles and surroundings best explain an id."""
@@ -147,7 +162,9 @@ def _is_over(part: Part, test: Part) -> bool:
 def _reads(code: str, test: Part, file: Revision) -> bool:
     """Whether a test names a data file, or the file is named after the test."""
     stem = _stem(file.path)
-    is_named = len(stem) > 2 and re.search(rf"""["/`]{re.escape(stem)}["./`]""", code)
+    folder = PurePosixPath(file.path).parent.name
+    names = [name for name in (stem, "" if _OF_TESTS.search(folder) else folder) if len(name) > 2]
+    is_named = any(re.search(rf"""["/`]{re.escape(name)}["./`]""", code) for name in names)
     words = re.split(r"[/.-]|__", file.path)
     title = re.sub(r"^[Tt]est_?", "", test.titles[0])
     is_namesake = test.is_function and (title in words or test.titles[0] in words)

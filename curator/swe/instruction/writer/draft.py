@@ -2,7 +2,7 @@
 
 import re
 
-from curator.swe.instruction.wording import content_words
+from curator.swe.instruction.wording import content_words, is_of_other_work
 from curator.swe.instruction.writer.prose import TEXT_LIMIT, Judge, blocks, clean
 
 PROBLEM_LIMIT = 12_000
@@ -43,6 +43,8 @@ class Draft:
         text = text.replace("\r\n", "\n")
         if text.startswith("* "):
             text = re.split(r"\n\n\* ", text[2:], maxsplit=1)[0]
+        if is_of_other_work(text):
+            return
         if not re.search(r"^(#+ |\*\*)", text, re.MULTILINE):
             text = _first_paragraphs(text)
         self.add(text, gives_away, is_wanted)

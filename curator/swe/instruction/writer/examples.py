@@ -26,8 +26,14 @@ def listing_of(part: Part, telling: Collection[str]) -> Listing:
     """A part without its comments and old cases. `telling` words are never held back."""
     hidden = set(_old_rows(part))
     hidden.update(_held_back(part, hidden, telling))
-    rows = [row for row in part.rows if row not in hidden]
-    return _listing(part.source.file, part.source.outline.code_lines, rows, is_code=True)
+    lines, quoted = part.source.outline.code_lines, part.source.quoted_rows
+    rows = [row for row in part.rows if row not in hidden and (row in quoted or lines[row].strip())]
+    text = _with_gaps(
+        {row: lines[row] if row in quoted else lines[row].rstrip() for row in rows}, lines
+    )
+    is_movable = quoted.isdisjoint(rows)
+    language = PurePosixPath(part.source.file.path).suffix[1:]
+    return Listing(textwrap.dedent(text) if is_movable else text, language)
 
 
 def listing_of_data(file: Revision) -> Listing:
@@ -35,7 +41,8 @@ def listing_of_data(file: Revision) -> Listing:
     lines = file.after.rstrip("\n").split("\n")
     reach = range(-CONTEXT_LINES, CONTEXT_LINES + 1)
     near = {row + step for row in _changed_rows(file) for step in reach}
-    return _listing(file, lines, sorted(near.intersection(range(len(lines)))), is_code=False)
+    shown = {row: line for row, line in enumerate(lines) if row in near}
+    return Listing(_with_gaps(shown, lines), "", file.path)
 
 
 def _changed_rows(file: Revision) -> set[int]:
@@ -46,17 +53,14 @@ def _changed_rows(file: Revision) -> set[int]:
     return {row for row, pair in pairs if pair not in follows} | file.written_rows
 
 
-def _listing(file: Revision, lines: list[str], rows: list[int], *, is_code: bool) -> Listing:
-    shown: list[str] = []
-    filled = [row for row in rows if lines[row].strip() or not is_code]
-    for last, row in pairwise([-1, *filled]):
+def _with_gaps(shown: dict[int, str], lines: list[str]) -> str:
+    """The `shown` rows, with a mark wherever some of `lines` are left out."""
+    text: list[str] = []
+    for last, row in pairwise([-1, *shown]):
         if last >= 0 and any(map(str.strip, lines[last + 1 : row])):
-            shown.append(re.sub(r"\S.*", "", lines[row]) + GAP)
-        shown.append(lines[row].rstrip() if is_code else lines[row])
-    text = "\n".join(shown)
-    if is_code:
-        return Listing(textwrap.dedent(text).strip("\n"), PurePosixPath(file.path).suffix[1:])
-    return Listing(text, "", file.path)
+            text.append(re.sub(r"\S.*", "", lines[row]) + GAP)
+        text.append(shown[row])
+    return "\n".join(text)
 
 
 def _is_case(part: Part, item: Item) -> bool:
@@ -70,13 +74,13 @@ def _old_rows(part: Part) -> Iterator[int]:
         or sum(map(bool, map(str.strip, part.source.lines(part.rows)))) <= WHOLE_LINES
     ):
         return
-    known = {part.earlier.source.code(item.rows) for item in part.earlier.items}
+    known = {part.earlier.source.essence(item.rows) for item in part.earlier.items}
     cases = [item for item in part.items if _is_case(part, item)]
-    new = [item for item in cases if part.source.code(item.rows) not in known]
+    new = [item for item in cases if part.source.essence(item.rows) not in known]
     kinds = {item.is_row for item in new}
     inside_new = {row for item in new if item.is_row for row in item.rows}
     for item in cases:
-        is_old = part.source.code(item.rows) in known and item.rows.start not in inside_new
+        is_old = part.source.essence(item.rows) in known and item.rows.start not in inside_new
         if is_old and (item.is_row in kinds or len(part.rows) > 4 * WHOLE_LINES):
             yield from item.rows
 

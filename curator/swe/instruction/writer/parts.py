@@ -96,6 +96,12 @@ class Source:
             if not each.local and each.kind not in ("attribute", "export"):
                 names = [each.name, each.owner] if each.kind == "function" else [each.name]
                 self.declared.setdefault(each.row, []).extend(filter(None, names))
+        self._strings: dict[int, list[str]] = {}
+        self.quoted_rows: set[int] = set()
+        """The rows that end inside a string, where white space counts."""
+        for string, row in outline.strings:
+            self._strings.setdefault(row, []).append(string)
+            self.quoted_rows.update(range(row, row + string.count("\n")))
         self.parts = list(self._parts(parse(file.path, self._bytes), ()))
 
     def rows(self, node: Node) -> range:
@@ -112,6 +118,10 @@ class Source:
         """Without comments, white space, or what else a formatter changes."""
         bare = "".join("".join(self.lines(rows)).split()).replace("'", '"')
         return re.sub(r"[,;](?=[)\]}]|$)", "", bare)
+
+    def essence(self, rows: range) -> tuple[str, ...]:
+        """What two stretches of code have in common if only their layout differs."""
+        return self.code(rows), *(text for row in rows for text in self._strings.get(row, ()))
 
     def stands_alone(self, node: Node) -> bool:
         rows = self.rows(node)
@@ -199,11 +209,11 @@ def _titled_calls(root: Node) -> Iterator[_TitledCall]:
 def parts_of(file: Revision) -> list[Part]:
     """The parts of a held file as it is after the change, each compared with what was there."""
     old = Source(file, file.before, file.old).parts
-    unchanged = {(part.scope, part.code) for part in old}
+    unchanged = {(part.scope, part.source.essence(part.rows)) for part in old}
     earlier = {(part.scope, part.titles, part.declares): part for part in old}
     parts = [part for part in Source(file, file.after, file.new).parts if part.code]
     for part in parts:
-        part.is_changed = (part.scope, part.code) not in unchanged
+        part.is_changed = (part.scope, part.source.essence(part.rows)) not in unchanged
         if part.titles or part.declares:
             part.earlier = earlier.get((part.scope, part.titles, part.declares))
     return parts

@@ -56,7 +56,10 @@ def remark_of(test: Part) -> str:
             opening.append(_COMMENT_MARKS.sub("", text))
             next_row = row + 1 if "\n" not in text.rstrip() and '"""' not in text else -1
     remark = " ".join(" ".join(opening).split())
-    return "" if _NOT_PROSE.search(remark) else _LEAD_IN.sub("", remark)
+    first_word, space, rest = _LEAD_IN.sub("", remark).partition(" ")
+    is_plain = first_word.isalpha() and first_word.islower() and _LEAD_IN.match(remark)
+    remark = (first_word.capitalize() if is_plain else first_word) + space + rest
+    return "" if _NOT_PROSE.search(remark) else remark
 
 
 def steady_failure(message: str) -> str:

@@ -28,10 +28,10 @@ def test_a_task_with_no_solution_is_still_read(tmp_path):
     assert faults(tmp_path, {"instruction.md": f"{PROBLEM} See #7."})[0].startswith("pointer")
 
 
-def test_hunks_that_start_inside_a_comment_or_end_with_no_newline(tmp_path):
+def test_a_hunk_that_parses_as_a_declaration_with_no_name(tmp_path):
     patch = (
-        "--- a/a.go\n+++ b/a.go\n@@ -5,2 +5,3 @@\n */\n-var a = 1\n\\ No newline at end of file\n"
-        "+var a = 2\n+/* open\n\\ No newline at end of file\n"
+        "--- a/a.go\n+++ b/a.go\n@@ -5,2 +5,3 @@\n"
+        " type Hook struct {\n+\t[]*func(scope *Scope)\n }\n"
     )
     assert faults(tmp_path, {"solution/fix.patch": patch}) == []
 
@@ -65,3 +65,20 @@ def test_an_output_format_may_be_stated_and_the_answer_may_not(tmp_path, name, s
     assert faults(tmp_path, script | {"instruction.md": f"{PROBLEM}\n\n    {shape}\n"}) == []
     [fault] = faults(tmp_path, {"instruction.md": f"{PROBLEM}\n\n    {answer}\n"})
     assert fault.startswith("leak")
+
+
+def test_a_field_of_the_output_whose_values_are_laid_down(tmp_path):
+    field = '"points": [0.0, 10.0],'
+    files = {"solution/solve.sh": f"cat > out.json <<END\n{field}\nEND\n"}
+    given = f"{PROBLEM}\n\n    {field}\n\n`points` must be `[0, 10]`."
+    assert faults(tmp_path, files | {"instruction.md": given}) == []
+    assert faults(tmp_path, {"instruction.md": given.replace("[0, 10]", "[1]")})
+
+
+def test_a_new_program_may_be_specified_and_so_may_the_tests_that_its_solution_writes(tmp_path):
+    files = {
+        "solution/tool.py": "import argparse\n",
+        "solution/test_tool.py": "def test_it():\n    assert add(2, 3) == 5\n",
+        "instruction.md": "Write a tool that sums. Use `argparse`, so that `add(2, 3) == 5`.",
+    }
+    assert faults(tmp_path, files) == []
