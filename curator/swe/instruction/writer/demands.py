@@ -102,10 +102,12 @@ class HeldTests:
 
     def _tests_of(self, target: str) -> list[Part]:
         """The tests whose names, titles and surroundings best explain an id."""
-        words = re.findall(r"\w+", target.partition("[")[0])
-        found = [test for word in words for test in self._functions.get(word, ())]
-        found += [test for test in self._titled if _spelt(test.scope, target) is not None]
-        scores = {test: _score(test, target) for test in found}
+        name = target.partition("[")[0].rpartition("::")[2]
+        functions = (
+            test for word in re.findall(r"\w+", name) for test in self._functions.get(word, ())
+        )
+        scores = {test: _function_score(test, target) for test in functions}
+        scores |= {test: _title_score(test, target) for test in self._titled}
         best = max(scores.values(), default=0)
         return [test for test, score in scores.items() if score == best > 0]
 
@@ -127,23 +129,31 @@ class HeldTests:
         )
 
 
-def _score(test: Part, target: str) -> int:
-    lengths = [_spelt([title], target) for title in test.titles]
-    if all(length is None for length in lengths):
+def _function_score(test: Part, target: str) -> int:
+    words = re.findall(r"\w+", target.partition("[")[0])
+    around = sum(name in words for name in test.scope)
+    return 1 + 2 * around + _is_about(target, test.source.file.path)
+
+
+def _title_score(test: Part, target: str) -> int:
+    """How much of an id the titles of a test and its groups spell, in order. 0 if one is missing."""
+    path, _, titles = target.partition("::")
+    if not (titles and is_code(path)):
+        titles = target
+    elif path != test.source.file.path:
         return 0
-    around = sum(_spelt([name], target) or 0 for name in test.scope)
-    is_here = _is_about(target, test.source.file.path)
-    if "::" in target and is_code(named := target.partition("::")[0]) and not test.is_function:
-        is_here = named == test.source.file.path
-        if not is_here:
+    return max(_spelt([*test.scope, title], titles) for title in test.titles)
+
+
+def _spelt(titles: Sequence[str], text: str) -> int:
+    start, length = 0, 1
+    for piece in (piece.strip() for title in titles for piece in PLACEHOLDER.split(title)):
+        start = text.find(piece, start)
+        if start < 0:
             return 0
-    return max(length or 0 for length in lengths) + around + is_here
-
-
-def _spelt(titles: Sequence[str], target: str) -> int | None:
-    """How much of an id the fixed parts of some titles make up, or None if it lacks one."""
-    pieces = [piece.strip() for title in titles for piece in PLACEHOLDER.split(title)]
-    return sum(map(len, pieces)) if all(piece in target for piece in pieces) else None
+        start += len(piece)
+        length += len(piece)
+    return length
 
 
 def _stem(path: str) -> str:

@@ -152,7 +152,8 @@ class Source:
     def _tests_inside(self, group: Node, scope: tuple[str, ...]) -> list[Part]:
         """The parts of a class or module, unless it holds no test and so is one definition."""
         name = group.child_by_field_name("name")
-        inside = (*scope, text_of(name)) if name else scope
+        is_named = name is not None and "namespace" not in group.type
+        inside = (*scope, text_of(name)) if name and is_named else scope
         parts = list(self._parts(group.child_by_field_name("body") or group, inside))
         return parts if any(part.titles for part in parts) else []
 

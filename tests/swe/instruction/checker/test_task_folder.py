@@ -30,8 +30,8 @@ def test_a_task_with_no_solution_is_still_read(tmp_path):
 
 def test_a_hunk_that_parses_as_a_declaration_with_no_name(tmp_path):
     patch = (
-        "--- a/a.go\n+++ b/a.go\n@@ -5,2 +5,3 @@\n"
-        " type Hook struct {\n+\t[]*func(scope *Scope)\n }\n"
+        "--- a/a.go\n+++ b/a.go\n@@ -1 +1,2 @@\n type Hook struct {\n+\t\tlog: log,\n"
+        "@@ -9 +10 @@\n-func (h *Hook) Old() *Step {\n+func (h *Hook) New() *Step {\n"
     )
     assert faults(tmp_path, {"solution/fix.patch": patch}) == []
 

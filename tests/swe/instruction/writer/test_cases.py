@@ -200,3 +200,16 @@ def test_targets_that_only_fail_to_load_do_not_stay_alone():
     evidence = Evidence.of_trees(unfixed, {"calc.py": FIX["calc.py"].encode()}, held)
     ids = [f"{PATH}::test_fair", f"{PATH}::test_odd"]
     assert unfair_targets(evidence, ids) == ids
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "name"),
+    [
+        ("test_calc.py", "def test_calc():\n    a(1)\n", "def test_x():\n    a(2)\n", "test_x"),
+        ("calc.test.js", 'it("calc", () => a(1))\n', 'it("x", () => a(2))\n', "x"),
+    ],
+)
+def test_a_test_named_like_its_file_is_not_taken_for_another(tmp_path, path, old, new, name):
+    task(tmp_path, CALC | {path: old}, tests={path: old + new})
+    ids = [f"{path}::{name}"]
+    assert "a(2)" in written(tmp_path, targets=ids)
