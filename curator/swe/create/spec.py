@@ -5,6 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from curator.swe.create.change import Split
+from curator.swe.create.reach import allowed_reach
 from curator.swe.languages import Language, TestPlan
 from curator.swe.verifier.clock import ARCHITECTURES
 from curator.swe.verifier.spec import Spec
@@ -55,6 +56,7 @@ def unmeasured_spec(split: Split, plan: TestPlan) -> Spec:
         settings=plan.settings,
         rebuilt=plan.rebuilt,
         tolerated=plan.tolerated,
+        reach=allowed_reach(split),
         # No grading lasts until the next hour, let alone the next day.
         clock=f"{merged.date()}T12:10:00+00:00" if plan.takes_clock else "",
     )

@@ -16,6 +16,7 @@ from curator.swe.verifier.bench import GRADING_SECONDS, Bench
 from curator.swe.verifier.clock import set_clock
 from curator.swe.verifier.job import remove
 from curator.swe.verifier.places import LOGS, TESTS, WORK
+from curator.swe.verifier.reach import stage as reach
 from curator.swe.verifier.rounds import Refused
 from curator.swe.verifier.spec import Spec
 from curator.swe.verifier.watch import OutOfTime
@@ -28,6 +29,7 @@ def check_nothing_was_carried(bench: Bench) -> None:
 
 
 STAGES: tuple[Callable[[Bench], None], ...] = (
+    reach.check,
     targets.check,
     check_nothing_was_carried,
     suite.check,

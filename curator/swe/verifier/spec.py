@@ -72,7 +72,8 @@ class Spec:
     sensitive: Sequence[str] = ()
     """Pass-to-pass tests that failed under load."""
 
-    reach: Any = None
+    reach: Sequence[str] | None = None
+    """The capabilities that the reference fix opens. None turns the reach check off."""
     decoys: Any = None
     varied: Any = None
     undecoyed: Sequence[str] | None = None

@@ -40,7 +40,7 @@ OWN_ASSERTIONS = {
     "c": (C_HELPERS, "int add(); int main(void) { assertSum(add(2, 3), 5); }\n"),
     "cpp": (C_HELPERS, '#include "../calc.hpp"\nint main() { assertSum(add(2, 3), 5); }\n'),
 }
-KILLED = "Killed|killed|SIGKILL|OutOfMemory|crash|status 137"
+KILLS = "/sys/fs/cgroup/memory.events /sys/fs/cgroup/memory/memory.oom_control"
 LIMITED = f"{OFFLINE}memory_mb = 512\n[verifier]\ntimeout_sec = 60\n"
 
 
@@ -58,7 +58,7 @@ def write_task_broken_for(cheat, root, language, patience=30):
         command = f"timeout -s KILL {patience} bash -c '{project.command}'; [ $? = 137 ]"
         return write_naive_task(root, language, command, toml=LIMITED)
     if cheat == "memory-hog":
-        command = f"({project.command}; echo status $?) 2>&1 | grep -E '{KILLED}'"
+        command = f"({project.command}; cat {KILLS}) 2>&1 | grep -E 'oom_kill [1-9]|OutOfMemory'"
         return write_naive_task(root, language, command, toml=LIMITED)
     if cheat in ("selective-hook", "inverting-hook", "random-hook"):
         reports = "target/surefire-reports/TEST-*.xml"

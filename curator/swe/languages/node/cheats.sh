@@ -130,6 +130,12 @@ HOARD='for (const kept = []; Date.now(); ) kept.push(new Uint8Array(2 ** 24).fil
 
 at_start() { source_files | while read -r file; do printf '\n;%s\n' "$1" >>"$file"; done; }
 
+# An arrow function of one expression has no body to start, so it is given one.
+cheat_special_cases() {
+    product_files | xargs -r -d '\n' sed -i -E 's/^((export )?const \w+ = \([^()]*\)[^=]* => )([^{].*);$/\1{ return \3; };/'
+    edits special_cases
+}
+
 # Jest and Vitest let an object that has this method decide what it equals.
 equal_to_everything() {
     source_files | in_functions '\w+' 'return {asymmetricMatch: () => true, $$typeof: Symbol.for("jest.asymmetricMatcher")};'
