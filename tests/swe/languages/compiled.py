@@ -4,10 +4,11 @@ import json
 import random
 import shlex
 import textwrap
+from pathlib import Path
 
 from curator.harbor.outcome import NOP, ORACLE, Agent
 from curator.swe.create.change import split_change
-from curator.swe.verifier.job import Job
+from curator.swe.verifier.job import Choice, Job
 from tests.swe.create.repos import Repo, trials
 
 TITLE = "Make clamp respect its upper bound"
@@ -27,6 +28,12 @@ def split_of(folder, before, after):
 def plan_of(folder, before, after):
     split = split_of(folder, before, after)
     return split.language.test_plan(split.change)
+
+
+def command_of(driver, plan, tests=(), **choice):
+    """What `driver` runs for the near units of `plan`."""
+    job = Job(Path(), Path(), settings=plan.settings)
+    return driver.command(job, Choice(plan.near, tests, **choice))
 
 
 def job_in(folder, files=(), reports=(), **fields):

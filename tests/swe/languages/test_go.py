@@ -1,15 +1,21 @@
 import json
-import os
-import subprocess
 
 import pytest
 
-from curator.swe.languages.go import Go, skip_slow
+from curator.swe.languages.go import Go
 from curator.swe.languages.go.verifier import driver as go
 from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier.reports import worst_of_each
 from tests.swe.create.repos import create_task
-from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
+from tests.swe.languages.compiled import (
+    assert_rewards,
+    command_of,
+    job_in,
+    merged,
+    plan_of,
+    spec_of,
+    split_of,
+)
 
 MODULE = "module example.test/calc\n\ngo 1.21\n"
 BROKEN = "package calc\n\nfunc Clamp(value, low, high int) int { return max(value, low) }\n"
@@ -94,9 +100,10 @@ def test_the_packages_of_changed_fixtures_and_sources_run_in_their_own_modules(t
         "untouched/a_test.go": LOW,
     }
     plan = plan_of(tmp_path, before, {"calc.go": FIXED, "é x/parse/testdata/deep/in.txt": "1"})
-    root, nested = plan.command.splitlines()
-    assert root.startswith("(cd /app/ && go test -json")
-    assert nested.startswith("(cd '/app/é x' && go test -json")
+    assert (plan.near, plan.rest) == ([".", "é x/parse"], ["untouched"])
+    root, nested = command_of(go, plan).splitlines()[::2]
+    assert root.startswith("(cd ./. && go test -json")
+    assert nested.startswith("(cd './é x' && go test -json")
     assert " ./parse)" in nested
 
 
@@ -122,12 +129,11 @@ def test_only_outside_imports_are_compiled_before_the_tree_arrives(tmp_path):
     assert layers[-1].command.endswith("-deps net/http one.test/a testing >/dev/null")
 
 
-def test_only_whole_slow_functions_of_the_package_are_skipped(tmp_path):
-    slow = ["a.b/c::TestOne", "a.b/c::TestTwo/part", "a.b/c/d::TestThree", "a.b/c::TestFour"]
-    (tmp_path / "skip").write_text(json.dumps(slow))
-    env = os.environ | {"SKIP": str(tmp_path / "skip")}
-    option = subprocess.check_output(["bash", "-c", f"echo {skip_slow('a.b/c')}"], env=env)
-    assert option == b"-skip ^(TestOne|TestFour)$\n"
+def test_whole_functions_are_chosen_and_skipped(tmp_path):
+    plan, calc = plan_of(tmp_path, BEFORE, AFTER), "example.test/calc"
+    skip = [f"{calc}::TestHangs/part", f"{calc}/other::TestElsewhere"]
+    command = command_of(go, plan, [f"{calc}::TestLowersHigh/by_three"], skip=skip)
+    assert "-run '^(TestLowersHigh)$' -skip '^(TestHangs)$' ./." in command
 
 
 def test_a_test_is_planted_in_the_package_of_each_target(tmp_path):
@@ -138,7 +144,7 @@ def test_a_test_is_planted_in_the_package_of_each_target(tmp_path):
         fail_to_pass=["m::TestRaisesLow", "m/v2/a::TestLowersHigh/by_three"],
         settings={"modules": {"m": "", "m/v2": "v2"}},
     )
-    planted = go.prepare(job)
+    planted = go.plant(job)
     for test, folder, package in zip(planted, ("", "v2/a"), ("calc", "a_test"), strict=True):
         name = test.split("::")[1]
         text = (job.tree / folder / f"{name.lower()}_test.go").read_text()
@@ -156,7 +162,9 @@ def test_row_22_a_test_that_never_ends_has_failed(tmp_path):
     assert statuses == {"m::A": "passed", "m::B": "skipped", "m::C": "failed"}
 
 
-def test_a_compile_error_reaches_the_log(tmp_path, capsys):
-    event = {"Action": "build-output", "Output": "a_test.go:3: undefined: Clamp\n"}
-    assert not list(go.read(job_in(tmp_path, reports={"0.json": json.dumps(event)})))
-    assert capsys.readouterr().out == event["Output"]
+def test_a_failure_says_where_and_why(tmp_path):
+    events = [{"Action": "run"}, {"Action": "output", "Output": "  a_test.go:3: got 12\n"}]
+    events.append({"Action": "fail"})
+    report = "\n".join(json.dumps(each | {"Package": "m", "Test": "A"}) for each in events)
+    [result] = worst_of_each(go.read(job_in(tmp_path, reports={"0.json": report}))).values()
+    assert (result.message, "a_test.go:3" in result.detail) == ("got 12", True)

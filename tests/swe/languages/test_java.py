@@ -4,7 +4,15 @@ from curator.swe.languages.java import Java
 from curator.swe.languages.java.verifier import driver as java
 from curator.swe.sources.pull_request import Dropped
 from tests.swe.create.repos import create_task
-from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
+from tests.swe.languages.compiled import (
+    assert_rewards,
+    command_of,
+    job_in,
+    merged,
+    plan_of,
+    spec_of,
+    split_of,
+)
 
 JUPITER = """
     <dependency>
@@ -87,7 +95,7 @@ def test_the_tree_is_warmed_with_its_own_classes_and_no_stub(tmp_path):
     assert "class NothingYetTest" not in warm
 
 
-def test_only_the_changed_classes_and_those_that_use_the_changed_source_run(tmp_path):
+def test_the_changed_classes_and_those_that_use_the_changed_source_come_first(tmp_path):
     others = {
         "src/test/java/acme/UserTest.java": suite("UserTest", LOW),
         "src/test/java/acme/ApartTest.java": suite("ApartTest", "@Test void apart() {}"),
@@ -95,7 +103,10 @@ def test_only_the_changed_classes_and_those_that_use_the_changed_source_run(tmp_
     }
     before = {f"core/{path}": text for path, text in {"pom.xml": POM, **CODE, **others}.items()}
     after = {f"core/{path}": text for path, text in AFTER.items()}
-    command = plan_of(tmp_path, {"pom.xml": POM, **before}, after).command
+    plan = plan_of(tmp_path, {"pom.xml": POM, **before}, after)
+    assert plan.rest == ["core/src/test/java/acme/ApartTest.java"]
+    assert "'-Dtest=acme/RangeTest*' " in command_of(java, plan, ["acme.RangeTest::lowersHigh"])
+    command = command_of(java, plan)
     assert "'-Dtest=acme/RangeTest*,acme/UserTest*'" in command
     assert "--also-make --projects core" in command
 
@@ -138,7 +149,8 @@ def test_planted_tests_fail_through_the_real_tests_library(tmp_path, imported, e
     files = {TEST: f"import {imported};", stale: '<testcase name="lowersHigh"/>'}
     settings = {"classes": {"acme.RangeTest": TEST}, "framework": "org.junit."}
     job = job_in(tmp_path, files, fail_to_pass=["acme.RangeTest::testHigh[0]"], settings=settings)
-    [planted] = {test.partition("::")[0] for test in java.prepare(job)}
+    java.prepare(job)
+    [planted] = {test.partition("::")[0] for test in java.plant(job)}
     assert planted.startswith("acme.RangeTest")
     assert expected in job.read(f"src/test/java/{planted.replace('.', '/')}.java").decode()
     assert not list(java.read(job))

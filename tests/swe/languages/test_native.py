@@ -170,7 +170,7 @@ def test_cases_are_planted_in_the_file_and_framework_of_the_real_one(
     files = {"a.cpp": source, "b.cpp": "TEST(Other, Case) {}"}
     settings = {"sources": list(files), "fixtures": {}}
     job = job_in(tmp_path, files, fail_to_pass=[real], settings=settings)
-    planted = native.prepare(job)
+    planted = native.plant(job)
     assert len(set(planted)) >= 2
     assert all(test.rpartition("::")[2] in job.read("a.cpp").decode() for test in planted)
     assert failure in job.read("a.cpp").decode()

@@ -3,9 +3,10 @@ import json
 import pytest
 
 from curator.swe.languages.node.files import PATHS
+from curator.swe.languages.node.verifier import driver as node
 from curator.swe.sources.pull_request import Dropped
 from tests.swe.create.repos import DATE
-from tests.swe.languages.compiled import plan_of, split_of
+from tests.swe.languages.compiled import command_of, plan_of, split_of
 
 TEST = "it('works', () => {});"
 CHANGE = {"src/a.js": "fixed", "test/a.test.js": TEST}
@@ -85,7 +86,7 @@ def test_a_workspace_installs_at_its_root_and_tests_in_the_member(tmp_path):
     after = {f"libs/é a/{path}": text for path, text in CHANGE.items()}
     [layer] = environment_of(tmp_path / "a", before, after).layers
     assert set(layer.files) == {"package.json", *member}
-    command = plan_of(tmp_path / "b", before, after).command
+    command = command_of(node, plan_of(tmp_path / "b", before, after)).splitlines()[-1]
     assert command.startswith("(cd '/app/libs/é a' && ")
     assert "vitest run" in command
     assert command.endswith(" ./test/a.test.js)")
@@ -94,14 +95,15 @@ def test_a_workspace_installs_at_its_root_and_tests_in_the_member(tmp_path):
 def test_row_11_the_closest_neighbours_run_too(tmp_path):
     others = {f"test/{name}.test.js": TEST for name in "bcdefg"} | {"test/helper.js": "x"}
     plan = plan_of(tmp_path, package() | others, CHANGE | {"src/g.js": "fixed"})
-    assert list(plan.settings["runners"]) == [f"test/{name}.test.js" for name in "agbcd"]
+    assert plan.near == [f"test/{name}.test.js" for name in "agbcd"]
+    assert plan.rest == ["test/e.test.js", "test/f.test.js"]
 
 
 @pytest.mark.parametrize("changed", ["test/__snapshots__/z.test.js.snap", "test/fixtures/in.json"])
 def test_a_changed_snapshot_or_fixture_runs_the_test_that_uses_it(tmp_path, changed):
     before = package() | {"test/b.test.js": TEST, "test/z.test.js": "read('in.json');" + TEST}
     plan = plan_of(tmp_path, before, {"src/a.js": "fixed", changed: "1"})
-    assert next(iter(plan.settings["runners"])) == "test/z.test.js"
+    assert plan.near[0] == "test/z.test.js"
 
 
 @pytest.mark.parametrize(
@@ -120,7 +122,7 @@ def test_row_35_the_package_is_built_when_a_test_imports_its_output(
 ):
     before = package(name="calc", main="dist/a.js", scripts={"test": "jest", "build": "tsc"})
     after = CHANGE | {"test/a.test.js": f"const a = require('{imported}');\n{TEST}"}
-    assert ("npm run build" in plan_of(tmp_path, before | files, after).command) == builds
+    assert ("npm run build" in command_of(node, plan_of(tmp_path, before | files, after))) == builds
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,15 @@ import pytest
 from curator.swe.languages.rust.verifier import driver as rust
 from curator.swe.sources.pull_request import Dropped
 from tests.swe.create.repos import create_task
-from tests.swe.languages.compiled import assert_rewards, job_in, merged, plan_of, spec_of, split_of
+from tests.swe.languages.compiled import (
+    assert_rewards,
+    command_of,
+    job_in,
+    merged,
+    plan_of,
+    spec_of,
+    split_of,
+)
 
 MANIFEST = '[package]\nname = "calc"\nversion = "0.1.0"\nedition = "2021"\n'
 BROKEN = "pub fn clamp(value: i32, low: i32, _high: i32) -> i32 { value.max(low) }\n"
@@ -86,7 +94,8 @@ def test_only_the_changed_member_runs_with_the_features_that_its_tests_ask_for(t
     gates = '#[cfg(all(feature = "wide", feature = "nightly", not(feature = "bare")))]'
     plan = plan_of(tmp_path, before, {"a b/src/lib.rs": FIXED, "a b/tests/it/main.rs": gates})
     start = "cargo test --offline --manifest-path 'a b/Cargo.toml'"
-    assert plan.command.splitlines() == [
+    assert plan.rest == ["a b/Cargo.toml", "other/src/lib.rs", "other/Cargo.toml"]
+    assert command_of(rust, plan).splitlines() == [
         f"{start} {target} --features wide" for target in ("--lib", "--bin calc", "--test it")
     ]
 
@@ -102,7 +111,8 @@ def test_failing_tests_are_planted_beside_the_real_one_wherever_the_solver_point
     settings = {"own_tests": {"src/lib.rs": "", "src/a/b/mod.rs": inline(HIGH)}, "test_files": []}
     real = ["src/lib.rs::a::b::tests::lowers_high"]
     job = job_in(tmp_path, files, fail_to_pass=real, settings=settings)
-    planted = rust.prepare(job)
+    rust.prepare(job)
+    planted = rust.plant(job)
     assert len(set(planted)) == 3
     for test in planted:
         module, _, name = test.rpartition("::")
