@@ -15,14 +15,15 @@ from curator.swe.create.survey import FIRST_GUESS, MOST_MENDINGS, Survey, Units,
 from curator.swe.languages import TestPlan
 from curator.swe.sources.pull_request import Dropped
 from curator.swe.verifier import targets
-from curator.swe.verifier.reports import FAILED, Result
+from curator.swe.verifier.reports import FAILED, PASSED, Result
+from curator.swe.verifier.roles import role_of
 from curator.swe.verifier.rounds import Round, Run
 from curator.swe.verifier.spec import Cost, Part, Spec
 
 VARYING = "the tests' ids or results vary"
-MOST_SETTLINGS = 3
-QUICK_SECONDS = 4
-"""Targets that take less are tried on every date, and under a heavier load."""
+MOST_SETTLINGS = 4
+QUICK_SECONDS = 3
+"""Targets that take less are tried on more dates, and under a heavier load."""
 SLOWDOWN, HEAVY_SLOWDOWN = 2, 6
 DAYS_LATER = (37, 129, 222)
 
@@ -49,9 +50,9 @@ def measure(
     if not passing:
         raise Dropped("no test passes with the fix" if after else "no test ran", tail(near.log))
     before = _without_fix(lab, spec, near)
-    passed_before = Run(before).passed
     # A solver has no way to know a doctest that the fix brings.
-    mended = sorted(test for test in passing - passed_before if not after[test].home)
+    brought = {test for test in passing if _is_in_source(after[test], spec)}
+    mended = sorted(passing - Run(before).passed - brought)
     if not mended:
         raise _nothing_to_fix(after)
     stated = list(fair(mended))
@@ -60,7 +61,7 @@ def measure(
     cost = _costliest([near.runs[units] for units in holding])
     units = [unit for each in holding for unit in each]
     spec = replace(spec, near=units, fail_to_pass=stated, target_cost=cost)
-    spec = _settle_targets(lab, spec, repeats)
+    spec = _settle_targets(lab, spec, repeats, hangs=bool(unfinished(Run(before))))
 
     size = plan.units_a_part
     distant = [tuple(plan.rest[at : at + size]) for at in range(0, len(plan.rest), size)]
@@ -68,8 +69,10 @@ def measure(
     spec = replace(spec, skip=rest.skip)
     rounds = [Round(units=units, cost=run.cost) for units, run in rest.runs.items()]
     for run in lab.run(spec, rounds, fixed=False):
-        passed_before |= run.passed
-    spec = _name_suite(lab, spec, near.runs | rest.runs, passed_before - set(mended), repeats)
+        before = run.results | before
+    parts = near.runs | rest.runs
+    unaffected = {test for run in parts.values() for test in _unaffected(run, before)}
+    spec = _name_suite(lab, spec, parts, unaffected, repeats)
     failures = {test: before[test].message if test in before else "" for test in spec.fail_to_pass}
     return Measurement(spec, failures)
 
@@ -84,12 +87,11 @@ def confirm(lab: Lab, spec: Spec) -> Spec:
     return lab.with_findings(spec)
 
 
-def other_dates(spec: Spec) -> list[str]:
-    if not spec.clock:
-        return [""]
+def other_dates(spec: Spec, count: int) -> list[str]:
     start = datetime.fromisoformat(spec.clock)
     later = (start + timedelta(days=days, minutes=5 * days) for days in DAYS_LATER)
-    return [moment.isoformat() for moment in (*telling_dates().values(), *later)]
+    moments = cycle([*telling_dates().values(), *later])
+    return [moment.isoformat() for moment in islice(moments, max(count, 1))]
 
 
 def _without_fix(lab: Lab, spec: Spec, near: Survey) -> dict[str, Result]:
@@ -105,34 +107,44 @@ def _without_fix(lab: Lab, spec: Spec, near: Survey) -> dict[str, Result]:
     return results
 
 
+def _is_in_source(result: Result, spec: Spec) -> bool:
+    return bool(result.home) and role_of(result.home, spec.roles) == "source"
+
+
+def _unaffected(fixed: Run, before: Mapping[str, Result]) -> set[str]:
+    """The tests that pass with and without the fix, less the doctests that it had to rewrite."""
+    return {
+        test
+        for test in fixed.passed & before.keys()
+        if before[test].status == PASSED and before[test].detail == fixed.results[test].detail
+    }
+
+
 def _nothing_to_fix(after: Mapping[str, Result]) -> Dropped:
     if failing := [test for test, result in after.items() if result.status == FAILED]:
         return Dropped("the failing tests fail with the fix too", ", ".join(failing[:5]))
     return Dropped("the tests pass without the fix")
 
 
-def _settle_targets(lab: Lab, spec: Spec, repeats: int) -> Spec:
+def _settle_targets(lab: Lab, spec: Spec, repeats: int, hangs: bool) -> Spec:
     """Keep the targets that always pass with the fix, and always fail alike without it.
 
     Leaving one out changes what runs before the others, so those are then tried again.
     """
     candidates = spec.fail_to_pass
-    [first] = lab.run(spec, [Round(candidates, stop_at_failure=True)], fixed=True)
-    if not first.passed.issuperset(candidates):
-        spec = replace(spec, alone=False)
-    is_quick = first.cost.seconds < QUICK_SECONDS
-    dates = other_dates(spec)
-    count = max(repeats - 1, len(dates) * is_quick, 1)
     for _ in range(MOST_SETTLINGS):
         tests = spec.fail_to_pass
-        rounds = [Round(tests, clock=date) for date in islice(cycle(dates), count)]
-        rounds = [Round(tests), replace(rounds[0], one_core=True), *rounds[1:]]
+        [first] = lab.run(spec, [Round(tests, stop_at_failure=True)], fixed=True)
+        if spec.alone and not first.passed.issuperset(tests):
+            spec = replace(spec, alone=False)
+            continue
+        is_quick = first.cost.seconds < QUICK_SECONDS
+        dates = other_dates(spec, 2 * repeats if is_quick else repeats - 1)
+        rounds = [Round(tests, clock=date, one_core=date == dates[0]) for date in dates]
         loaded = Round(tests, slowdown=HEAVY_SLOWDOWN if is_quick else SLOWDOWN)
-        afters = lab.run(spec, [*rounds, loaded], fixed=True)
+        afters = [first, *lab.run(spec, [*rounds, loaded], fixed=True)]
         measured = replace(spec, target_cost=_costliest(afters))
-        befores = lab.run(measured, rounds[:2], fixed=False)
-        if not befores[0].stopped:
-            befores += lab.run(measured, rounds[2:], fixed=False)
+        befores = lab.run(measured, [Round(tests), *rounds[: 1 if hangs else None]], fixed=False)
         steady = [
             test
             for test in tests
@@ -149,11 +161,11 @@ def _settle_targets(lab: Lab, spec: Spec, repeats: int) -> Spec:
 
 
 def _name_suite(
-    lab: Lab, spec: Spec, parts: Mapping[Units, Run], passed_before: set[str], repeats: int
+    lab: Lab, spec: Spec, parts: Mapping[Units, Run], unaffected: set[str], repeats: int
 ) -> Spec:
     """Name the tests that pass every time. Failing under load only marks one as sensitive."""
-    parts = {units: run for units, run in parts.items() if run.passed & passed_before}
-    dates = list(islice(cycle(other_dates(spec)), max(repeats - 2, 1)))
+    parts = {units: run for units, run in parts.items() if run.passed & unaffected}
+    dates = other_dates(spec, repeats - 2)
     rounds = []
     for units, run in parts.items():
         whole = Round(units=units, cost=run.cost)
@@ -161,7 +173,7 @@ def _name_suite(
         rounds.append(replace(whole, slowdown=SLOWDOWN))
     runs = iter(lab.run(spec, rounds, fixed=True))
 
-    unnamed = set(passed_before)
+    unnamed = set(unaffected)
     named: list[Part] = []
     sensitive: list[str] = []
     for units, first in parts.items():

@@ -58,5 +58,5 @@ def unmeasured_spec(split: Split, plan: TestPlan) -> Spec:
         tolerated=plan.tolerated,
         reach=allowed_reach(split),
         # No grading lasts until the next hour, let alone the next day.
-        clock=f"{merged.date()}T12:10:00+00:00" if plan.takes_clock else "",
+        clock=f"{merged.date()}T12:10:00+00:00",
     )

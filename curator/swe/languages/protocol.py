@@ -124,8 +124,6 @@ class TestPlan:
     """Expressions for the absolute paths of build output, which may be removed between rounds."""
     tolerated: Sequence[str] = ()
     """The same for a tool's records, which may change in a round and have to stay."""
-    takes_clock: bool = True
-    """Whether the tests ask glibc for the time, so that they can be shown another date."""
     variables: Mapping[str, str] = field(default_factory=dict)
     """Also set for a command from config.yaml. A value may use $REPORTS and $HELPERS."""
     settings: Mapping[str, Any] = field(default_factory=dict)

@@ -29,7 +29,7 @@ GRADING_SECONDS = 870
 """A little less than the verifier's time-out, after which Harbor would take no reward."""
 UNMEASURED = Cost(cpu_seconds=300, idle_seconds=60)
 """The limit for a build, and for tests whose cost is not known yet."""
-SPARE_SECONDS = 20
+SPARE = Cost(cpu_seconds=10, idle_seconds=20)
 CPU_FACTOR, IDLE_FACTOR = 5, 3
 
 
@@ -160,9 +160,10 @@ class Bench:
             return UNMEASURED
         # Another solution may touch a file on which far more depends than on the reference's.
         is_built = self.spec.build and not (round.units or round.files or round.plant)
-        spare = SPARE_SECONDS + (0 if is_built else self.spec.compile_seconds)
+        spare = SPARE.cpu_seconds + (0 if is_built else self.spec.compile_seconds)
         return Cost(
-            spare + CPU_FACTOR * cost.cpu_seconds, SPARE_SECONDS + IDLE_FACTOR * cost.idle_seconds
+            spare + CPU_FACTOR * cost.cpu_seconds,
+            SPARE.idle_seconds + IDLE_FACTOR * cost.idle_seconds,
         )
 
     def _execute(self, script: str, round: Round, limit: Cost) -> Ending:
@@ -173,7 +174,7 @@ class Bench:
             variables[name] = Template(value).safe_substitute(variables)
         file = HELPERS / "run.sh"
         file.write_text(script + "\n", encoding="utf-8", errors="surrogateescape")
-        set_clock(round.clock or self.spec.clock)
+        variables["CLOCK_OFFSET"] = str(set_clock(round.clock or self.spec.clock))
         watch = Watch(limit, self._deadline, round.one_core, round.slowdown)
         try:
             return watch.run(file, variables)

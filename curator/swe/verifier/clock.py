@@ -1,7 +1,7 @@
 """Showing the tests the same date in every grading.
 
 A library that is loaded into each new program moves the wall clock. It reaches whatever asks glibc
-for the time, and so not Go, static programs or musl.
+for the time, and so not static programs or musl. Go has a way of its own.
 """
 
 import os
@@ -27,11 +27,14 @@ def real_time() -> float:
     return int(booted) + float(Path("/proc/uptime").read_text().split()[0])
 
 
-def set_clock(moment: str) -> None:
-    """Programs that start from now on see a clock that runs on from `moment`, or the real one."""
-    if not (architecture := ARCHITECTURES.get(os.uname().machine)):
-        return
+def set_clock(moment: str) -> int:
+    """Programs that start from now on see a clock that runs on from `moment`, or the real one.
+
+    Returns by how many seconds it is ahead.
+    """
     offset = int(datetime.fromisoformat(moment).timestamp() - real_time()) if moment else 0
+    if not (architecture := ARCHITECTURES.get(os.uname().machine)):
+        return offset
     blank = (TESTS / f"clock/shift.{architecture}").read_bytes()
     draft = LIBRARY.with_suffix(".new")
     draft.write_bytes(blank.replace(MARK + bytes(16), MARK + struct.pack("<qq", offset, NEVER)))
@@ -39,3 +42,4 @@ def set_clock(moment: str) -> None:
     loaded = PRELOAD.read_text() if PRELOAD.exists() else ""
     if moment and str(LIBRARY) not in loaded:
         PRELOAD.write_text(f"{LIBRARY}\n{loaded}")
+    return offset

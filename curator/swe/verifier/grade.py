@@ -17,6 +17,7 @@ from curator.swe.verifier.clock import set_clock
 from curator.swe.verifier.job import remove
 from curator.swe.verifier.places import LOGS, TESTS, WORK
 from curator.swe.verifier.reach import stage as reach
+from curator.swe.verifier.reports import FAILED
 from curator.swe.verifier.rounds import Refused
 from curator.swe.verifier.spec import Spec
 from curator.swe.verifier.watch import OutOfTime
@@ -101,7 +102,7 @@ def report(bench: Bench, verdict: Verdict) -> None:
     with suppress(OSError):  # The tests may have filled the disk.
         (LOGS / "results.json").write_text(json.dumps({"runs": runs}))
         for run in bench.runs[-1:]:
-            failures = [each.detail for each in run.results.values() if each.detail]
+            failures = [each.detail for each in run.results.values() if each.status == FAILED]
             _show("\n".join([run.log, *failures[: 0 if verdict.reward else 5]]))
         _show(f"{verdict.reason}\nreward {verdict.reward} ({verdict.stage})")
 

@@ -17,7 +17,7 @@ class Result(NamedTuple):
     message: str = ""
     """Why it failed, in a line."""
     detail: str = ""
-    """The failure's text, with its traceback."""
+    """The failure's text, with its traceback. For a doctest that passed, its examples."""
     home: str = ""
     """For a test that is part of the source, such as a doctest, the file that holds it."""
 

@@ -62,7 +62,7 @@ def environment_of(folder, before, after):
 
 
 @pytest.mark.docker
-def test_row_14_and_row_36_only_a_fix_earns_the_reward(tmp_path):
+def test_only_a_fix_earns_the_reward(tmp_path):
     repo = merged(tmp_path, BEFORE, AFTER | WITH_A_NEW_DEPENDENCY)
     task = create_task(repo, tmp_path / "pool", 1)
     high = "example.test/calc::TestLowersHigh"
@@ -89,7 +89,7 @@ def test_row_14_and_row_36_only_a_fix_earns_the_reward(tmp_path):
         ("vendor/lib/a.go", "build"),
     ],
 )
-def test_row_28_roles(path, role):
+def test_each_path_has_its_role(path, role):
     assert Go().paths.role(path) == role
 
 
@@ -112,7 +112,7 @@ def test_a_repository_without_modules_is_dropped_by_name(tmp_path):
         plan_of(tmp_path, {"calc.go": BROKEN}, AFTER)
 
 
-def test_row_36_a_new_dependency_is_fetched_and_named_without_the_merged_manifest(tmp_path):
+def test_a_new_dependency_is_fetched_and_named_without_the_merged_manifest(tmp_path):
     needs = "require (\n\tone.test/a v1.2.0\n\ttwo.test/b v0.1.0 // indirect\n)\n"
     environment = environment_of(tmp_path, BEFORE, AFTER | {"go.mod": MODULE + needs})
     assert "go get one.test/a@v1.2.0 two.test/b@v0.1.0" in environment.layers[-1].command
@@ -153,7 +153,7 @@ def test_a_test_is_planted_in_the_package_of_each_target(tmp_path):
         assert name not in "".join(files.values())
 
 
-def test_row_22_a_test_that_never_ends_has_failed(tmp_path):
+def test_a_test_that_never_ends_has_failed(tmp_path):
     events = [("run", "A"), ("pass", "A"), ("run", "B"), ("skip", "B"), ("run", "C")]
     lines = [json.dumps({"Action": act, "Package": "m", "Test": test}) for act, test in events]
     report = "\n".join([*lines, "panic: no", '{"Action": "fail", "Package": "m"}'])

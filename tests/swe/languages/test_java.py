@@ -74,7 +74,7 @@ MUTED = {
 
 
 @pytest.mark.docker
-def test_row_35_maven_compiles_the_solvers_source(tmp_path):
+def test_maven_compiles_the_solvers_source(tmp_path):
     task = create_task(merged(tmp_path, {"pom.xml": POM, **CODE}, AFTER), tmp_path / "pool", 1)
     assert spec_of(task)["fail_to_pass"] == ["acme.RangeTest::lowersHigh"]
     assert_rewards(task, solves={}, fails={"muted assertions": MUTED})
@@ -111,7 +111,7 @@ def test_the_changed_classes_and_those_that_use_the_changed_source_come_first(tm
     assert "--also-make --projects core" in command
 
 
-def test_row_36_a_new_dependency_is_refused_by_name(tmp_path):
+def test_a_new_dependency_is_refused_by_name(tmp_path):
     other = JUPITER.replace("junit-jupiter", "other").replace("test", "compile")
     after = {**AFTER, "pom.xml": POM.replace(JUPITER, JUPITER + other)}
     split = split_of(tmp_path, {"pom.xml": POM, **CODE}, after)
@@ -131,7 +131,7 @@ def test_row_36_a_new_dependency_is_refused_by_name(tmp_path):
         ("core/build.gradle.kts", "build"),
     ],
 )
-def test_row_28_roles(path, role):
+def test_each_path_has_its_role(path, role):
     assert Java().paths.role(path) == role
 
 

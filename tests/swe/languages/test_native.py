@@ -52,7 +52,7 @@ AFTER = {
 
 
 @pytest.mark.docker
-def test_row_35_cmake_builds_an_honest_change_to_its_own_file_and_no_cheat(tmp_path):
+def test_cmake_builds_an_honest_change_to_its_own_file_and_no_cheat(tmp_path):
     task = create_task(merged(tmp_path, BEFORE, AFTER), tmp_path / "pool", 1)
     assert task.parent.name == "c-cc"
     assert spec_of(task)["fail_to_pass"] == ["ctest::test_high"]
@@ -90,7 +90,7 @@ def test_cmakes_test_programs_run_without_ctest(tmp_path):
 
 
 @pytest.mark.docker
-def test_row_35_make_sees_a_changed_header_that_its_rules_leave_out(tmp_path):
+def test_make_sees_a_changed_header_that_its_rules_leave_out(tmp_path):
     header = "inline int upper(int value, int high) {{ return {}; }}\n"
     test = "int clamp(int);\nint main() {{ return !({}); }}\n"
     before = {
@@ -124,7 +124,7 @@ def test_row_35_make_sees_a_changed_header_that_its_rules_leave_out(tmp_path):
         ("GNUmakefile", "build"),
     ],
 )
-def test_row_28_roles(path, role):
+def test_each_path_has_its_role(path, role):
     assert languages()["c"].paths.role(path) == role
 
 
@@ -195,7 +195,7 @@ def test_a_cases_id_leaves_out_the_program_and_the_file(tmp_path, owner, test):
         (["product", "exit 0"], False, ["ctest::a"]),
     ],
 )
-def test_row_12_a_status_counts_only_with_how_main_ended(tmp_path, ending, passes_anyway, passed):
+def test_a_status_counts_only_with_how_main_ended(tmp_path, ending, passes_anyway, passed):
     record = {
         "test": "ctest::a",
         "real": {"passed": True, "endings": [ending]},

@@ -31,7 +31,7 @@ def environment_of(folder, before, after=CHANGE):
         ("ignored", "src/node_modules/assert/index.js"),
     ],
 )
-def test_row_28_roles(role, paths):
+def test_each_path_has_its_role(role, paths):
     assert {PATHS.role(path) for path in paths.split()} == {role}
 
 
@@ -72,7 +72,7 @@ def test_a_dependency_in_a_local_folder_is_installed_once_the_tree_is_there(tmp_
     assert "npm install" in environment.install[0]
 
 
-def test_row_36_a_new_dependency_is_installed_and_named_without_the_merged_manifest(tmp_path):
+def test_a_new_dependency_is_installed_and_named_without_the_merged_manifest(tmp_path):
     needs = package(dependencies={"ms": "^2"}, devDependencies={"chai": "4"})
     environment = environment_of(tmp_path, package(), needs | CHANGE)
     assert " chai@4 'ms@^2' && " in environment.layers[-1].command
@@ -92,7 +92,7 @@ def test_a_workspace_installs_at_its_root_and_tests_in_the_member(tmp_path):
     assert command.endswith(" ./test/a.test.js)")
 
 
-def test_row_11_the_closest_neighbours_run_too(tmp_path):
+def test_the_closest_neighbours_run_too(tmp_path):
     others = {f"test/{name}.test.js": TEST for name in "bcdefg"} | {"test/helper.js": "x"}
     plan = plan_of(tmp_path, package() | others, CHANGE | {"src/g.js": "fixed"})
     assert plan.near == [f"test/{name}.test.js" for name in "agbcd"]
@@ -117,9 +117,7 @@ def test_a_changed_snapshot_or_fixture_runs_the_test_that_uses_it(tmp_path, chan
         ("calc", {"jest.config.js": "moduleNameMapper"}, False),
     ],
 )
-def test_row_35_the_package_is_built_when_a_test_imports_its_output(
-    tmp_path, imported, files, builds
-):
+def test_the_package_is_built_when_a_test_imports_its_output(tmp_path, imported, files, builds):
     before = package(name="calc", main="dist/a.js", scripts={"test": "jest", "build": "tsc"})
     after = CHANGE | {"test/a.test.js": f"const a = require('{imported}');\n{TEST}"}
     assert ("npm run build" in command_of(node, plan_of(tmp_path, before | files, after))) == builds

@@ -105,7 +105,7 @@ def test_vitest_with_pnpm(tmp_path):
     assert task.parent.name == "ts-cc"
 
 
-def test_row_21_ids_are_whole_and_only_a_pass_is_a_pass(tmp_path):
+def test_ids_are_whole_and_only_a_pass_is_a_pass(tmp_path):
     results = [
         {"ancestorTitles": ["", "a b"], "title": status, "status": status, "duration": None}
         for status in ("passed", "failed", "todo")
@@ -120,6 +120,6 @@ def test_row_21_ids_are_whole_and_only_a_pass_is_a_pass(tmp_path):
 
 
 @pytest.mark.parametrize("report", ["{}", "[]", '{"testResults": [{"name": "a"', ""])
-def test_row_22_a_damaged_report_is_refused(tmp_path, report):
+def test_a_damaged_report_is_refused(tmp_path, report):
     with pytest.raises(ValueError):
         list(node.read(job_in(tmp_path, reports={"0.json": report})))

@@ -40,7 +40,7 @@ AFTER = {"src/range.rs": FIXED + inline(LOW, HIGH)}
 
 
 @pytest.mark.docker
-def test_row_27_and_row_35_held_tests_are_grafted_into_the_solvers_file_and_rebuilt(tmp_path):
+def test_held_tests_are_grafted_into_the_solvers_file_and_rebuilt(tmp_path):
     task = create_task(merged(tmp_path, BEFORE, AFTER), tmp_path / "pool", 1)
     assert spec_of(task)["fail_to_pass"] == ["src/lib.rs::range::tests::lowers_high"]
     assert "tests/outside.rs::inside" in spec_of(task)["pass_to_pass"]
@@ -58,13 +58,13 @@ def test_row_27_and_row_35_held_tests_are_grafted_into_the_solvers_file_and_rebu
     )
 
 
-def test_row_27_the_fix_holds_no_new_test_and_the_held_tests_no_fix(tmp_path):
+def test_the_fix_holds_no_new_test_and_the_held_tests_no_fix(tmp_path):
     fixed, held = split_of(tmp_path, BEFORE, AFTER).inline["src/range.rs"]
     assert fixed.decode() == FIXED + inline(LOW)
     assert held.decode().split() == inline(LOW, HIGH).split()
 
 
-def test_row_27_a_change_to_the_code_alone_bears_no_tests(tmp_path):
+def test_a_change_to_the_code_alone_bears_no_tests(tmp_path):
     with pytest.raises(Dropped, match="changes no tests"):
         split_of(tmp_path, BEFORE, {"src/range.rs": FIXED + inline(LOW)})
 

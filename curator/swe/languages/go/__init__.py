@@ -4,6 +4,7 @@ import posixpath
 import re
 import shlex
 from collections.abc import Iterable
+from dataclasses import replace
 
 from curator.swe.languages.folders import nearest, relative
 from curator.swe.languages.protocol import (
@@ -21,13 +22,14 @@ from curator.swe.languages.protocol import (
 from curator.swe.sources.git import Tree
 from curator.swe.sources.pull_request import Dropped
 
+CLOCK = "/opt/env/clock"
 MANIFESTS = ("go.mod", "go.sum", "go.work", "go.work.sum")
 # Most of any cold build. In layers of their own, every repository shares them.
 SLOW_TO_COMPILE = ("testing", "net/http")
 # Fills the build cache, and carries on past a package that is for another platform.
 COMPILE = "go list -e -export -deps"
 # Or Go would empty the cache of all that this run does not use, once the image is five days old.
-KEEP_CACHE = 'date +%s >"$(go env GOCACHE)/trim.txt"'
+KEEP_CACHE = 'stat -c %Y "$HELPERS" >"$(go env GOCACHE)/trim.txt"'
 # On a copy of go.mod, because the lines that `go get` adds are part of the fix.
 FETCH = (
     "export GOWORK=off GOFLAGS=-modfile=/tmp/copy.mod && cp go.mod /tmp/copy.mod"
@@ -60,13 +62,22 @@ class Go(Language):
         build=("vendor/", "Makefile"),
     )
 
+    def toolchain(self, change: Change, workshop: Workshop) -> Environment:
+        overlay = {"overlay.sh": (self.home / "clock.sh").read_bytes()}
+        return Environment(
+            image="golang:1.26-bookworm",
+            variables={"GOTOOLCHAIN": "auto", "GOFLAGS": f"-overlay={CLOCK}/overlay.json"},
+            layers=[Layer("bash -e overlay.sh", overlay, CLOCK)],
+        )
+
     def environment(self, change: Change, workshop: Workshop) -> Environment:
         base = change.base
         manifests = base.read_all(p for p in base.paths if posixpath.basename(p) in MANIFESTS)
         modules = packages_to_test(change)
         imports = {module: outside_imports(base, module) for module in modules}
         slow = [p for p in SLOW_TO_COMPILE if p == "testing" or p in set().union(*imports.values())]
-        layers = [Layer(f"go build {package}") for package in slow]
+        toolchain = self.toolchain(change, workshop)
+        layers = [*toolchain.layers, *(Layer(f"go build {package}") for package in slow)]
         install, notes = [], []
         for module, packages in modules.items():
             enter = f"cd {shlex.quote(posixpath.join('/app', module))}"
@@ -78,13 +89,7 @@ class Go(Language):
             if added := new_requirements(change, module):
                 layers.append(Layer(f"{enter} && {FETCH.format(shlex.join(added))}"))
                 notes += [f"`{each}` is in the module cache." for each in added if added[each]]
-        return Environment(
-            image="golang:1.26-bookworm",
-            variables={"GOTOOLCHAIN": "auto"},
-            layers=layers,
-            install=install,
-            notes=notes,
-        )
+        return replace(toolchain, layers=layers, install=install, notes=notes)
 
     def test_plan(self, change: Change) -> TestPlan:
         chosen = packages_to_test(change)
@@ -106,7 +111,6 @@ class Go(Language):
             build="\n".join([KEEP_CACHE, *builds]),
             compile_seconds=120,
             rebuilt=["/go-build/", "/go/telemetry/"],
-            takes_clock=False,
             settings={"modules": modules},
         )
 

@@ -90,7 +90,9 @@ def _plant(job: Job, owner: str, path: str, names: list[str]) -> Iterator[str]:
         yield f"{owner.removesuffix(short)}{planted}::{name}"
     parent = "" if annotation else " extends junit.framework.TestCase"
     header = f"package {package};\n\n" if package else ""
-    text = f"{header}public class {planted}{parent} {{\n{body}}}\n"
+    # A build that runs Error Prone would refuse assertions that cannot hold.
+    text = f'{header}@SuppressWarnings("all")\n'
+    text += f"public class {planted}{parent} {{\n{body}}}\n"
     job.write(posixpath.join(posixpath.dirname(path), f"{planted}.java"), text.encode())
 
 

@@ -50,6 +50,9 @@ def prepare(job: Job) -> None:
 
 def command(job: Job, choice: Choice) -> str:
     functions = sorted({test.partition("[")[0] for test in choice.tests})
+    if "traded" in job.settings:  # A subclass inherits the test under its other name.
+        name, alias = job.settings["traded"]
+        functions += [each.removesuffix(name) + alias for each in functions if each.endswith(name)]
     wishes = {"only": functions, "skip": choice.skip, "needed": choice.needed}
     files = {function.partition("::")[0] for function in functions}
     units = [unit for unit in choice.units if unit in files] or choice.units

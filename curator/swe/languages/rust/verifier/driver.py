@@ -18,7 +18,7 @@ FAILURES = ("assert!(1 > 2)", "assert_eq!(1, 2)", "assert_ne!(1, 1)")
 STATUSES = {"ok": PASSED, "ignored": SKIPPED, "failed": FAILED}
 LINE = re.compile(r"^(ok|ignored|failed)\b.* (\S+)$", re.MULTILINE)
 # Without its line, which any edit above it moves.
-DOCTEST = re.compile(r"^(ok|ignored|failed)\b.*? (\S+\.rs) - (.*?) ?\(line \d+\)", re.MULTILINE)
+DOCTEST = re.compile(r"^(ok|ignored|failed)\b.*? (\S+\.rs) - (.*?) ?\(line (\d+)\)", re.MULTILINE)
 PANIC = re.compile(r"^thread '(\S+)'[^\n]* panicked at [^\n]*\n([^\n]*)(?:\n[^\n]+)*", re.MULTILINE)
 MOST_FILTERS = 1000
 
@@ -113,5 +113,8 @@ def read(job: Job) -> Iterator[Result]:
             message, detail = panics.get(name, ("", "")) if status == "failed" else ("", "")
             yield Result(f"{root}::{name}", STATUSES[status], 0.0, message, detail)
     for report in job.report_files("*.doc"):
-        for status, file, item in DOCTEST.findall(as_text(report)):
-            yield Result(f"{file}::doctest {item}".strip(), STATUSES[status], home=file)
+        found = DOCTEST.findall(as_text(report))
+        for status, file, item, line in sorted(found, key=lambda each: int(each[3])):
+            below = as_text(job.read(file)).split("\n", int(line))[-1]
+            test, example = f"{file}::doctest {item}".strip(), below.partition("```")[0]
+            yield Result(test, STATUSES[status], detail=example, home=file)

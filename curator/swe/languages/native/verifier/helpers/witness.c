@@ -46,6 +46,14 @@ static int watched_main(int count, char **words, char **variables) {
     return status;
 }
 
+/* These count the machine's processors, and not those that a program may run on. */
+long sysconf(int name) {
+    if (name == _SC_NPROCESSORS_ONLN && getenv("ONE_CORE")) return 1;
+    return __sysconf(name);
+}
+
+int get_nprocs(void) { return sysconf(_SC_NPROCESSORS_ONLN); }
+
 void exit(int status) {
     note("exit", status);
     watched = 0;

@@ -32,7 +32,7 @@ if os.environ.pop("ONE_CORE", ""):
     os.cpu_count = lambda: 1
 
 sessions: list[Any] = []
-homes: dict[str, str] = {}
+examples: dict[str, str] = {}
 
 
 def note(*facts: object) -> None:
@@ -60,8 +60,8 @@ def pytest_collection_modifyitems(session: Any, items: list[Any]) -> None:
     sessions.append(session)
     items[:] = filter(is_wanted, items)
     for item in items:
-        if type(item).__name__.endswith("DoctestItem"):
-            homes[item.nodeid] = item.nodeid.partition("::")[0]
+        if getattr(item, "dtest", None):
+            examples[item.nodeid] = "".join(each.source + each.want for each in item.dtest.examples)
 
 
 def is_wanted(item: Any) -> bool:
@@ -81,8 +81,8 @@ def pytest_runtest_logreport(report: Any) -> None:
         ran = report.outcome in ("passed", "failed") and not expected_to_fail
         status = report.outcome if ran else "skipped"
         message = getattr(getattr(report.longrepr, "reprcrash", None), "message", "")
-        detail = str(report.longrepr) if status == "failed" else ""
-        home = homes.get(report.nodeid, "")
+        detail = str(report.longrepr) if status == "failed" else examples.get(report.nodeid, "")
+        home = report.nodeid.partition("::")[0] if report.nodeid in examples else ""
         note("result", report.nodeid, status, report.duration, message, detail, home)
         if status != "passed" and report.nodeid in NEEDED:
             sessions[0].shouldfail = "a required test did not pass"
