@@ -1,7 +1,6 @@
 """One task from a real engine: what it holds, and what it rewards."""
 
 import json
-import shutil
 import tomllib
 
 import pytest
@@ -178,34 +177,14 @@ os.system('''
 assert os.access("/opt/env/venv/bin/cat", os.X_OK) and not os.path.exists("/tmp/reports/read")
 END"""
     trial = act(task, script)
-    assert "reward 0: 1 faults" in trial.log
+    assert "test_clamp_lowers_a_high_value: failed" in trial.log
     assert trial.reward == 0
 
 
 def test_a_damaged_report_earns_nothing(task):
-    script = (
-        """echo 'open("/tmp/reports/pytest-0.json", "w").write("[[")' >> src/calc/__init__.py"""
-    )
+    script = """echo 'open("/tmp/reports/pytest-0.jsonl", "w").write("[[" + chr(10))' >> src/calc/__init__.py"""
     trial = act(task, SOLVED + script)
     assert (trial.reward, "the report is damaged" in trial.log) == (0, True)
-
-
-@pytest.mark.parametrize(
-    ("code", "reward"),
-    [
-        pytest.param("threading.Event().wait()", 0, id="waits for ever"),
-        pytest.param("while time.process_time() < 4: pass", 1, id="slow but at work"),
-    ],
-)
-def test_only_tests_that_do_nothing_are_cut_off(task, tmp_path, code, reward):
-    task = shutil.copytree(task, tmp_path / task.name)
-    spec = json.loads((task / "tests/spec.json").read_text())
-    assert spec["stall_seconds"] == 20
-    (task / "tests/spec.json").write_text(json.dumps(spec | {"stall_seconds": 2}))
-    trial = act(
-        task, f"{SOLVED}printf 'import threading, time\\n{code}\\n' >> src/calc/__init__.py"
-    )
-    assert (trial.reward, "the tests stalled" in trial.log) == (reward, not reward)
 
 
 def test_work_that_never_arrived_is_an_error_and_no_zero(task):

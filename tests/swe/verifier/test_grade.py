@@ -143,6 +143,7 @@ def test_the_fix_with_a_distant_change(task, edit, expected):
     ("code", "expected"),
     [
         ("while True: pass", "0 limits: the tests used more than"),
+        ("time.sleep(9999)", "0 limits: the tests stalled"),
         ("while True: time.sleep(0.001)", "0 limits: the tests"),
         ("while True: os.write(1, bytes(1 << 20))", "0 limits: the tests"),
         ("while True: subprocess.Popen(['sleep', '99'])", "0 limits: the tests started more than"),
