@@ -13,7 +13,7 @@ SURVEY_SECONDS = 300
 AT_ONCE = 4
 MOST_MENDINGS = 4
 SLOW_FAILURE_SECONDS = 1
-FIRST_GUESS = Cost(cpu_seconds=20, idle_seconds=5)
+FIRST_GUESS = Cost(cpu_seconds=10, idle_seconds=5)
 """Gives a part that holds no target its limits, until its own cost is known."""
 
 Units = tuple[str, ...]
@@ -33,12 +33,15 @@ def unfinished(run: Run) -> set[str]:
 
 
 def survey(lab: Lab, spec: Spec, parts: Sequence[Units], guess: Cost | None) -> Survey:
-    """A part that breaks is run again without the test to blame, or else in halves."""
+    """A part that breaks is run again without the test to blame, and in halves.
+
+    With no `guess` of their cost, the parts hold targets, and get all the time that there is.
+    """
     waiting = [(units, 0) for units in parts]
     runs: dict[Units, Run] = {}
     logs: list[str] = []
     spent = 0.0
-    while waiting and spent < SURVEY_SECONDS:
+    while waiting and (spent < SURVEY_SECONDS or not guess):
         batch, waiting = waiting[:AT_ONCE], waiting[AT_ONCE:]
         rounds = [Round(units=units, cost=guess) for units, _ in batch]
         skip = set(spec.skip)
@@ -47,17 +50,22 @@ def survey(lab: Lab, spec: Spec, parts: Sequence[Units], guess: Cost | None) -> 
             logs.append(f"{run.log}\n{run.stopped}")
             to_blame = unfinished(run) - set(spec.skip)
             is_broken = not run.results or (run.stopped and not run.stalled)
-            if to_blame and mended < MOST_MENDINGS:
-                skip |= to_blame
-                waiting.append((units, mended + 1))
-            elif is_broken and len(units) > 1 and mended < MOST_MENDINGS and not spec.command:
-                half = len(units) // 2
-                waiting += [(units[:half], mended + 1), (units[half:], mended + 1)]
-            elif not is_broken:
+            if not to_blame and not is_broken:
                 skip |= _slow_failures(run)
                 runs[units] = run
+            elif mended < MOST_MENDINGS:
+                skip |= to_blame
+                # Out of processor time, the part may be too long, whichever test came last.
+                pieces = _halves(units) if is_broken and not spec.command else [units]
+                if to_blame or len(pieces) > 1:
+                    waiting += [(piece, mended + 1) for piece in pieces]
         spec = replace(spec, skip=sorted(skip))
     return Survey(runs, spec.skip, logs[0] if logs else "")
+
+
+def _halves(units: Units) -> list[Units]:
+    half = len(units) // 2
+    return [units[:half], units[half:]] if half else [units]
 
 
 def _slow_failures(run: Run) -> set[str]:

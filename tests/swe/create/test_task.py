@@ -182,7 +182,8 @@ END"""
 
 
 def test_a_damaged_report_earns_nothing(task):
-    script = """echo 'open("/tmp/reports/pytest-0.jsonl", "w").write("[[" + chr(10))' >> src/calc/__init__.py"""
+    damage = 'open("/tmp/reports/pytest-0.jsonl", "w").write("[[" + chr(10))'
+    script = f"echo '{damage}' >> src/calc/__init__.py"
     trial = act(task, SOLVED + script)
     assert (trial.reward, "the report is damaged" in trial.log) == (0, True)
 

@@ -110,7 +110,7 @@ def test_failing_tests_are_planted_beside_the_real_one_wherever_the_solver_point
     files = {"src/lib.rs": library, "src/a/b/mod.rs": BROKEN}
     settings = {"own_tests": {"src/lib.rs": "", "src/a/b/mod.rs": inline(HIGH)}, "test_files": []}
     real = ["src/lib.rs::a::b::tests::lowers_high"]
-    job = job_in(tmp_path, files, fail_to_pass=real, settings=settings)
+    job = job_in(tmp_path, files, fail_to_pass=real, settings=settings, written=set(files))
     rust.prepare(job)
     planted = rust.plant(job)
     assert len(set(planted)) == 3

@@ -24,7 +24,7 @@ MOST_FILTERS = 1000
 
 
 def prepare(job: Job) -> None:
-    held = dict(job.settings["own_tests"])
+    held = {path: tests for path, tests in job.settings["own_tests"].items() if path in job.written}
     for path, content in job.inline.items():
         if path.endswith(".rs"):
             held[path] = as_text(content)
