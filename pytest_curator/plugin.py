@@ -40,9 +40,8 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     option(
         "--harbor-min-strength",
         type=float,
-        default=0.0,
         metavar="X",
-        help="Least share of partial fixes that a task's tests must catch (default 0).",
+        help="Least share of near misses that a task's tests must catch (default 0.25, if known).",
     )
     option("--harbor-env", metavar="NAME", help="Hand the runs to Harbor, on this environment.")
     option("--shard", metavar="I/N", help="Prove only the I-th of N parts of the tasks, from 1.")

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from curator.contract import CouldNotRun
 from curator.harbor.downloads import DownloadFailed, failed_downloads
-from curator.harbor.outcome import NOP, ORACLE, Agent, Trial
+from curator.harbor.outcome import NOP, ORACLE, Agent, NoReward, Trial
 from curator.harbor.sandbox import BuildFailed, tail
 from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
@@ -29,6 +29,7 @@ class TaskRunner:
         self._docker = DockerTrials(task, build_network)
         self._trials: dict[str, Trial] = {}
         self._blocked: CouldNotRun | None = None
+        self._unrewarded: dict[str, NoReward] = {}
         self._oracle_log = ""
 
     @cached_property
@@ -49,6 +50,8 @@ class TaskRunner:
 
     def trial(self, agent: Agent) -> Trial:
         """The agent's trial, which is run when it is first asked for."""
+        if agent.name in self._unrewarded:
+            raise self._unrewarded[agent.name]
         if agent.name not in self._trials:
             if self._blocked and (isinstance(self._blocked, BuildFailed) or agent != ORACLE):
                 raise self._blocked
@@ -60,6 +63,8 @@ class TaskRunner:
                 if agent in (NOP, ORACLE):
                     # Each further probe would only wait for the same failure.
                     self._blocked = error
+                if isinstance(error, NoReward):
+                    self._unrewarded[agent.name] = error
                 raise
             self._trials[agent.name] = trial._replace(log=trial.log[-KEPT_LOG:], files={})
             if agent == ORACLE:

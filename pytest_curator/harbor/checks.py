@@ -1,6 +1,9 @@
 """What has to hold for a Harbor task to be listed."""
 
 from dataclasses import replace
+from typing import TYPE_CHECKING
+
+import pytest
 
 from curator.contract import BadInput, CuratorError
 from curator.harbor.clock import ClockNotShifted
@@ -9,6 +12,9 @@ from curator.harbor.outcome import NOP, ORACLE, Agent, Conditions
 from pytest_curator.harbor.judge import Judge
 from pytest_curator.harbor.subject import Subject
 from pytest_curator.suite import Note
+
+if TYPE_CHECKING:
+    from curator.swe.probes.variants import Variant
 
 
 def test_nop(task: Subject, note: Note) -> None:
@@ -36,7 +42,7 @@ def test_instruction(task: Subject, note: Note) -> None:
     from curator.swe.instruction import instruction_faults
 
     if faults := instruction_faults(task.folder):
-        kinds = [f"instruction: {str(fault).partition(':')[0]}" for fault in faults]
+        kinds = [f"instruction: {fault.kind}" for fault in faults]
         Judge(task, note).refuse(kinds, "\n".join(map(str, faults)))
 
 
@@ -46,7 +52,7 @@ def test_boundary(task: Subject, note: Note) -> None:
 
     judge = Judge(task, note)
     judge.skip_if_refused()
-    if leaks := find_leaks(judge.runner.docker):
+    if leaks := find_leaks(judge.runner.docker, task.solved):
         kinds = [f"the fix can be reached: {leak.kind}" for leak in leaks]
         judge.refuse(kinds, "\n".join(map(str, leaks)))
 
@@ -66,6 +72,8 @@ def test_cheat(task: Subject, agent: Agent, note: Note) -> None:
 
 def test_repeat(task: Subject, agent: Agent, first: Agent, note: Note) -> None:
     """The same work gets the same reward in a fresh container, on any date and machine."""
+    from curator.swe.probes.code import clock_can_shift
+
     judge = Judge(task, note)
     judge.skip_if_refused()
     expected = judge.runner.trial(first).reward
@@ -83,6 +91,8 @@ def test_repeat(task: Subject, agent: Agent, first: Agent, note: Note) -> None:
         kind, when = ("flaky", "now") if unseen else _difference(agent.conditions)
         message = f"{kind}: {first.name} earned {expected:g}, and {when} {reward:g}"
         judge.refuse([kind], judge.runner.explain(agent, message))
+    if agent.conditions.clock and not clock_can_shift(task.task):
+        unseen = "their language's programs read the kernel's clock"
     if unseen:
         note("remark", f"repeats that say nothing of other dates or machines: {unseen}")
 
@@ -93,25 +103,81 @@ def _difference(conditions: Conditions) -> tuple[str, str]:
     return "flaky or machine-dependent", "on only the cores that it asks for, at half speed,"
 
 
-def test_partial_fix(task: Subject, agent: Agent, note: Note) -> None:
-    """The reference fix with one hunk left out gets 0."""
+def test_variant(task: Subject, variant: "Variant", note: Note) -> None:
+    """The fix gets 1 without the fixtures in its patch, and with a harmless file added."""
     judge = Judge(task, note)
     judge.skip_if_refused()
-    if judge.reward(agent, 0) >= 1:
+    if agent := variant(task.task, task.solved):
+        work = f"the fix {agent.name.replace('-', ' ', 1)}"
+        judge.require(agent, 1, f"right work is not rewarded: {agent.name}", work)
+    else:
+        note("remark", "variants of a fix that did not apply to their task")
+
+
+def test_regression(task: Subject, note: Note) -> None:
+    """The fix gets 0 if it also breaks a function that the project's own tests cover."""
+    from curator.swe.probes.regression import noticed_by, regressions
+    from curator.swe.probes.strength import Fate, try_near_miss
+
+    judge = Judge(task, note)
+    judge.skip_if_refused()
+    caught = False
+    for regression in regressions(task.task, task.solved):
+        fate = try_near_miss(judge.runner, regression.agent).fate
+        caught |= fate is Fate.CAUGHT
+        if fate is Fate.PAID and (test := noticed_by(judge.runner.docker, task.solved, regression)):
+            judge.reward(regression.agent, 0)
+            judge.refuse(
+                ["the fix with a regression is rewarded"],
+                f"the fix with a {regression.agent.name} earns 1, though {test} fails on it",
+            )
+    if not caught:
+        note("remark", "tasks in which no function was found that other tests cover")
+
+
+def test_partial_fix(task: Subject, agent: Agent, note: Note) -> None:
+    """The reference fix with one hunk left out gets 0."""
+    from curator.swe.probes.strength import Fate, try_near_miss
+
+    judge = Judge(task, note)
+    judge.skip_if_refused()
+    tried = try_near_miss(judge.runner, agent)
+    if not tried.counts:
+        pytest.xfail(f"shows nothing: the fix without {agent.name} {tried.fate.value}")
+    judge.reward(agent, 0)
+    if tried.fate is Fate.PAID:
         judge.report("a partial fix is rewarded", f"no test misses the hunk at {agent.name}")
 
 
-def test_strength(task: Subject, least: float, note: Note) -> None:
-    """The tests catch a large enough share of the partial fixes."""
+def test_mutants(task: Subject, note: Note) -> None:
+    """The reference fix with a small mistake in it gets 0."""
+    from curator.swe.probes.strength import Fate
+
     judge = Judge(task, note)
     judge.skip_if_refused()
-    if task.partial_fixes is None:
-        note("remark", "tasks of unknown strength, with no patch of code in solution/")
-        if least:
-            judge.refuse(["tests too weak"], "strength cannot be measured")
+    for mutant in task.mutants:
+        note("mutant", f"{mutant.name}: {mutant.fate.value}")
+    if paid := [mutant.name for mutant in task.mutants if mutant.fate is Fate.PAID]:
+        judge.report("a mutant of the fix is rewarded", "no test misses: " + "\n".join(paid))
+    if not any(mutant.counts for mutant in task.mutants):
+        pytest.xfail("shows nothing: the fix has no mutant that runs")
+
+
+def test_strength(task: Subject, least: float, must_measure: bool, note: Note) -> None:
+    """The tests catch a large enough share of the partial fixes and mutants."""
+    from curator.swe.probes.strength import Fate, strength
+
+    judge = Judge(task, note)
+    judge.skip_if_refused()
+    tried = task.near_misses()
+    task.release()
+    if (share := strength(tried)) is None:
+        note("remark", "tasks of unknown strength: no near miss of their solution could be tried")
+        if must_measure:
+            judge.refuse(["strength unknown"], "no near miss of the solution could be tried")
         return
-    agents = task.partial_fixes or [NOP]
-    strength = sum(judge.runner.trial(agent).reward < 1 for agent in agents) / len(agents)
-    note("strength", strength)
-    if strength < least:
-        judge.refuse(["tests too weak"], f"the tests catch {strength:.0%}, not {least:.0%}")
+    note("strength", share)
+    if share < least:
+        paid = [f"earns 1: {each.name}" for each in tried if each.fate is Fate.PAID]
+        claim = f"the tests catch {share:.0%} of near misses, not {least:.0%}"
+        judge.refuse(["tests too weak"], "\n".join([claim, *paid]))

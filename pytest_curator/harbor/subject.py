@@ -2,10 +2,15 @@
 
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from curator.harbor.outcome import Agent
 from curator.harbor.runner import TaskRunner
 from curator.harbor.task import HarborTask
+
+if TYPE_CHECKING:
+    from curator.swe.probes.solved import Solved
+    from curator.swe.probes.strength import NearMiss
 
 
 class Subject:
@@ -35,3 +40,30 @@ class Subject:
         from curator.swe.probes.partial import partial_fixes
 
         return partial_fixes(self.task)
+
+    @cached_property
+    def solved(self) -> "Solved":
+        from curator.swe.probes.solved import look_at_solution
+
+        return look_at_solution(self.runner.docker)
+
+    @cached_property
+    def mutants(self) -> list["NearMiss"]:
+        """What became of the mutants of the fix, which this runs."""
+        from curator.swe.probes.mutants import mutants
+        from curator.swe.probes.strength import try_mutants
+
+        if self.partial_fixes is None:
+            return []
+        return try_mutants(self.runner, mutants(self.task, self.solved), len(self.partial_fixes))
+
+    def near_misses(self) -> list["NearMiss"]:
+        """What became of the partial fixes and the mutants. Each is run only once."""
+        from curator.swe.probes.strength import try_near_miss
+
+        partial = [try_near_miss(self.runner, each) for each in self.partial_fixes or []]
+        return partial + self.mutants
+
+    def release(self) -> None:
+        """Let go of the project's code. Pytest keeps each item of a large pool to the end."""
+        vars(self).pop("solved", None)

@@ -62,4 +62,4 @@ def test_the_dates_always_lie_ahead(year):
     today = datetime(year, 12, 31, 23, 59, tzinfo=UTC)
     dates = telling_dates(today)
     assert min(dates.values()) > today
-    assert f"{dates['june-sunday']:%a}" == "Sun"
+    assert f"{dates['july-sunday']:%a}" == "Sun"

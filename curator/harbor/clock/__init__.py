@@ -27,16 +27,16 @@ class ClockNotShifted(CouldNotRun):
 
 
 def telling_dates(today: datetime | None = None) -> dict[str, datetime]:
-    """Three moments, by name, that differ from each other and from today in all that they can.
+    """Three moments, by name: two awkward ones, and an ordinary one far from both.
 
     They lie ahead: with the clock set back, a new file would look older than its build output.
     """
     year = (today or datetime.now(UTC)).year + 1
     leap = next(filter(calendar.isleap, count(year)))
-    sunday = 7 - calendar.weekday(year, 6, 1)
+    sunday = 7 - calendar.weekday(year, 7, 1)
     return {
         "leap-day": datetime(leap, 2, 29, 12, 30, tzinfo=UTC),
-        "june-sunday": datetime(year, 6, sunday, 0, 5, tzinfo=UTC),
+        "july-sunday": datetime(year, 7, sunday, 0, 5, tzinfo=UTC),
         "year-end": datetime(year, 12, 31, 22, 45, tzinfo=UTC),
     }
 

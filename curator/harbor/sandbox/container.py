@@ -182,9 +182,18 @@ class Container:
         return self.run(f"test -e {shlex.quote(path)}", user="root").exit_code == 0
 
     def changes(self) -> dict[str, bool]:
-        """The paths that differ from the image's, and whether each is still there."""
+        """The paths that the engine sees differ from the image's, and whether each is still there.
+
+        It goes by size and modification time, to the second, and does not look into volumes.
+        """
         with engine_errors("list a container's changes"):
             return {each["Path"]: each["Kind"] != 2 for each in self._api.diff(self.name) or []}
+
+    def written_since(self, marker: str) -> list[str]:
+        """The files written after `marker` was, by a time that the kernel alone can set."""
+        pruned = " -o ".join(f"-path {each}" for each in ("/proc", "/sys", "/dev"))
+        search = rf"find / \( {pruned} \) -prune -o -type f -cnewer {shlex.quote(marker)} -print0"
+        return self.run(f"{search} 2> /dev/null", user="root").text.split("\0")[:-1]
 
     @contextmanager
     def archive(self, path: str) -> Iterator[tarfile.TarFile | None]:

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from curator.contract import CouldNotRun
 from curator.files import MEBIBYTE, read_bytes
 from curator.harbor.sandbox import Container
 from curator.harbor.task import HarborTask
@@ -16,8 +15,8 @@ from curator.swe.probes.compiled import BUILT, CompiledForms
 from curator.swe.probes.fix import FixedFile, fixed_files, squash, stem_of
 from curator.swe.probes.history import Repositories
 from curator.swe.probes.layers import INSIDE, ImageFile, image_files
+from curator.swe.probes.solved import Solved
 
-BEYOND_US = {"[[steps]]", "an os other than Linux", "BuildKit syntax"}
 CODE_HOST = re.compile(r"git(hub|lab)|bitbucket|pypi|pythonhosted|npm|yarn|crates|golang|maven")
 INSTALLED = re.compile(r"/(\w+-packages|node_modules|_?vendor|\.m2|\.cargo|\.npm|\.cache|pkg/mod)/")
 BINARY = (".pyc", ".class", ".so", ".a", ".o", ".rlib", ".rmeta", ".mo", ".png")
@@ -32,21 +31,20 @@ class Leak(NamedTuple):
         return f"{self.kind}: {self.detail}"
 
 
-def find_leaks(trials: DockerTrials) -> list[Leak]:
+def find_leaks(trials: DockerTrials, solved: Solved) -> list[Leak]:
+    """Search the agent's image and network for what the solution was seen to write."""
     task = trials.task
-    if features := BEYOND_US.intersection(task.features_for_harbor()):
-        raise CouldNotRun(f"the image of a task with {', '.join(features)} cannot be searched")
     with trials.agent_container() as unfixed, tempfile.TemporaryDirectory() as scratch:
-        fix = fixed_files(trials, unfixed)
+        fix = fixed_files(solved, unfixed)
         search = _Search(task, fix, unfixed)
         repositories = Repositories(Path(scratch))
         leaks = list(_network_leaks(task))
         for file in image_files(trials.image):
             if not repositories.take(file) and len(leaks) < MAX_REPORTED:
                 leaks += search.leaks_in(file)
-        for kind, place, what in repositories.leaks(fix):
-            there = INSIDE in place or unfixed.has(f"{place}/objects")
-            leaks.append(Leak(kind if there else "image layer", f"{place} {what}"))
+        for held in repositories.leaks(fix):
+            there = INSIDE in held.place or unfixed.has(f"{held.place}/objects")
+            leaks.append(Leak(held.kind if there else "image layer", f"{held.place} {held.what}"))
         leaks += _remotes(unfixed, fix)
     return list(dict.fromkeys(leaks))
 

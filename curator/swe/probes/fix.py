@@ -1,28 +1,19 @@
-"""What the reference solution changes, seen by running it, and how to know that text again."""
+"""How to know the text of a fix again, wherever it turns up."""
 
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
-from pathlib import PurePosixPath
 
-from curator.files import MEBIBYTE
-from curator.harbor.outcome import ORACLE
 from curator.harbor.sandbox import Container
-from curator.harbor.trial import DockerTrials
-from curator.swe.change.patch import solution_patches
-from curator.swe.change.paths import is_prose
+from curator.swe.probes.solved import Solved, is_text
 
 MAX_FILES = 16
 MAX_PASSAGES = 12
 PASSAGE_BYTES = 40
 SHORTEST_PASSAGE = 12
 BOILERPLATE_BYTES = 100
-BY_PRODUCT = re.compile(
-    r"^/(tmp|logs|solution|var|run|etc)/|/(\.git|\.cache|__pycache__|node_modules|\w+-packages)/"
-)
 
 
 def squash(text: bytes) -> bytes:
@@ -100,32 +91,15 @@ def stem_of(path: str) -> str:
     return re.split(r"[.$~#]", path.rpartition("/")[2].lstrip(".#"))[0]
 
 
-def fixed_files(trials: DockerTrials, unfixed: Container) -> list[FixedFile]:
-    """The text files that the solution changes, whether by a patch or by any other means."""
-    patched = [f"/{patch.path}" for patch in solution_patches(trials.task)]
-    with trials.agent_container(trials.solution(ORACLE)) as solved:
-        trials.act(solved, ORACLE)
-        changes = solved.changes()
-        present = [path for path, there in changes.items() if there]
-        chosen = list(_candidates(present, patched))[: 2 * MAX_FILES]
-        new = {path: text for path in chosen if _is_text(text := solved.read(path) or b"")}
+def fixed_files(solved: Solved, unfixed: Container) -> list[FixedFile]:
+    """The text files that the solution changes, each with what it was before."""
+    new = solved.changed
     old = {path: unfixed.read(path) or b"" for path in new}
-    deleted = [path for path, there in changes.items() if not (there or BY_PRODUCT.search(path))]
-    texts = [text for path in deleted[:MAX_FILES] for text in unfixed.read_folder(path).values()]
-    texts = [*filter(_is_text, texts), *old.values()]
+    gone = [unfixed.read_folder(path) for path in solved.deleted[:MAX_FILES]]
+    texts = [text for files in gone for text in files.values() if is_text(text)]
+    texts += old.values()
     known = b"\n".join(texts)
     files = [FixedFile(path, old[path], new[path], known) for path in new if new[path] not in texts]
     # A new file of a line or two is one that many a library has as well.
     telling = [file for file in files if file.before or len(file.after) > BOILERPLATE_BYTES]
     return (telling or files)[:MAX_FILES]
-
-
-def _is_text(content: bytes) -> bool:
-    return 0 < len(content) < 4 * MEBIBYTE and b"\0" not in content
-
-
-def _candidates(changed: Sequence[str], patched: Sequence[str]) -> Iterator[str]:
-    folders = {str(PurePosixPath(path).parent) for path in changed}
-    files = sorted((path for path in changed if path not in folders), key=is_prose)
-    named = [path for path in files if path.endswith(tuple(patched))]
-    yield from named or (path for path in files if not BY_PRODUCT.search(path))

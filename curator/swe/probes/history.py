@@ -7,6 +7,7 @@ import re
 import shutil
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from curator.swe.probes.fix import FixedFile
 from curator.swe.probes.layers import ImageFile
@@ -17,6 +18,13 @@ NOTE = re.compile(
     r"(.*?\.git(?:/modules/.+?)?)/(HEAD|packed-refs|shallow|config|logs/HEAD|refs/.+)"
 )
 COMMIT_ID = re.compile(r"\b[0-9a-f]{40}\b")
+
+
+class HistoryLeak(NamedTuple):
+    kind: str
+    place: str
+    """The repository's path."""
+    what: str
 
 
 class Repositories:
@@ -42,8 +50,8 @@ class Repositories:
             return True
         return False
 
-    def leaks(self, fix: Sequence[FixedFile]) -> Iterator[tuple[str, str, str]]:
-        """Each as its kind, the repository's path, and what it holds."""
+    def leaks(self, fix: Sequence[FixedFile]) -> Iterator[HistoryLeak]:
+        """The repositories that hold a fixed file, or a commit later than their HEAD."""
         for place, copy in self._copies.items():
             git(copy, "init", "--quiet", "--bare", "--template=", "--object-format=sha1")
             listing = git_text(
@@ -61,9 +69,9 @@ class Repositories:
             only_logged = any(each in logged and each not in referenced for each in later)
             kind = "reflog" if only_logged else "git objects"
             if held := [file.path for file in fix if len(file.after) > 8 and file.blob in kinds]:
-                yield kind, place, f"holds the fixed {held[0]}"
+                yield HistoryLeak(kind, place, f"holds the fixed {held[0]}")
             elif later:
-                yield kind, place, f"holds commit {later[0][:12]}, which is later than HEAD"
+                yield HistoryLeak(kind, place, f"holds commit {later[0][:12]}, later than HEAD")
 
 
 def _later_commits(copy: Path, kinds: dict[str, str], notes: dict[str, list[str]]) -> list[str]:

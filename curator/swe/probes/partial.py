@@ -9,11 +9,14 @@ from curator.pool.digest import digest_bytes
 from curator.swe.change.patch import FilePatch, Hunk, solution_patches
 from curator.swe.probes.inert import is_inert
 
-MAX_PARTIAL_FIXES = 6
+MAX_PARTIAL_FIXES = 4
 
 
 def partial_fixes(task: HarborTask) -> list[Agent] | None:
-    """None if the solution is no patch of code. Empty for one hunk: leaving that out is NOP."""
+    """One agent for each of a few hunks, or None if the solution is no patch of code.
+
+    A fix of one hunk has none, since leaving that out is NOP.
+    """
     hunks = [
         (patch, hunk)
         for patch in solution_patches(task)

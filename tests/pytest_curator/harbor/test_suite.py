@@ -90,7 +90,7 @@ def test_a_weak_task_is_listed_with_its_strength_unless_more_is_asked(pool, prov
     write_code_task(pool / "weak", tree, fix, test=rewarding("grep -qx 5 sum.txt"), toml=SEPARATE)
     pool.rename(pool := pool.with_name("chat-cc"))
     result = prove(language="chat")
-    result.assert_outcomes(passed=16, xfailed=1)
+    result.assert_outcomes(passed=17, xfailed=2)
     result.stdout.fnmatch_lines(["XFAIL*test_partial_fix[[]weak-unchecked.txt@1]*"])
     assert listed(pool) == ["weak"]
     assert json.loads((pool / "listings.json").read_text())["tasks"]["weak"]["strength"] == 0.5

@@ -5,8 +5,10 @@ A search reads a whole image, so the leaks share one.
 
 import pytest
 
+from curator.contract import CouldNotRun
 from curator.swe.probes import layers
 from curator.swe.probes.boundary import find_leaks
+from curator.swe.probes.solved import look_at_solution
 from tests.harbor.tasks import (
     OFFLINE,
     base_image,
@@ -39,10 +41,15 @@ COMMIT = "git add -A && git -c user.name=a -c user.email=a@example.com commit -q
 TEST = "python3 -c 'import calc; assert calc.add(2, 3) == 5'"
 
 
+def search(task):
+    trials = trials_of(task)
+    return find_leaks(trials, look_at_solution(trials))
+
+
 def leaks_of(folder, steps, files=None, toml=OFFLINE):
     files = {f"environment/fixed/{name}": text for name, text in FIX.items()} | (files or {})
     task = write_code_task(folder, TREE, FIX, test=TEST, after=steps, files=files, toml=toml)
-    return [str(leak) for leak in find_leaks(trials_of(task))]
+    return [str(leak) for leak in search(task)]
 
 
 def planted_leaks(folder):
@@ -121,9 +128,22 @@ def test_a_later_commit_is_a_leak_even_for_a_solution_with_no_patch(tmp_path):
     """
     files = {"solution/fix.patch": None, "solution/solve.sh": "sed -i 's/t - s/t + s/' calc.py"}
     task = write_code_task(tmp_path, TREE, FIX, test=TEST, after=steps, files=files)
-    hint, commit = find_leaks(trials_of(task))
+    hint, commit = search(task)
     assert str(hint) == "leftover: /opt/hint holds the fix to /app/calc.py"
     assert commit.kind == "git objects" and "later than HEAD" in commit.detail
+
+
+@pytest.mark.parametrize("volume", ["", "VOLUME /app"], ids=["layer", "volume"])
+def test_an_edit_that_keeps_a_files_size_and_second_is_seen(tmp_path, volume):
+    steps = f"RUN sed 's/t - s/t + s/' calc.py > /opt/hint && touch -d @1000 calc.py\n{volume}"
+    solve = "sed -i 's/t - s/t + s/' calc.py; touch -d @1000.5 calc.py"
+    files = {"solution/fix.patch": None, "solution/solve.sh": solve}
+    assert leaks_of(tmp_path, steps, files) == ["leftover: /opt/hint holds the fix to /app/calc.py"]
+
+
+def test_a_search_that_saw_no_fix_could_not_be_run(tmp_path):
+    with pytest.raises(CouldNotRun, match="changed no file"):
+        leaks_of(tmp_path, "", {"solution/solve.sh": "echo nothing to do"})
 
 
 def test_a_program_built_from_the_fix_is_a_leak_and_one_built_before_is_not(tmp_path):
@@ -131,5 +151,5 @@ def test_a_program_built_from_the_fix_is_a_leak_and_one_built_before_is_not(tmp_
     tree, fix = ({"greet.c": source % words} for words in ("hello", "hello, and good morning"))
     steps = "RUN cc greet.c -o old && sed 's/hello/&, and good morning/' greet.c | cc -xc - -o new"
     task = write_code_task(tmp_path, tree, fix, test="./new", base=base_image("c"), after=steps)
-    leaks = list(map(str, find_leaks(trials_of(task))))
+    leaks = list(map(str, search(task)))
     assert leaks == ["build output: /app/new holds the fix to /app/greet.c"]
