@@ -34,7 +34,7 @@ def build_image(context: Path, *, network: str | None = None, timeout: float = 6
 
     The tag depends on the folder's content and its base images, not on where the folder is.
     """
-    bases = [ensure_image(name) for name in _base_names(context / "Dockerfile")]
+    bases = [ensure_image(name) for name in base_names(context / "Dockerfile")]
     key = digest_bytes(" ".join([digest_path(context), *bases]).encode())[-32:]
     tag = f"{REPOSITORY}:{key}"
     if inspect_image(tag) is None:
@@ -74,7 +74,7 @@ def remove_image(tag: str) -> bool:
     return inspect_image(tag) is None
 
 
-def _base_names(dockerfile: Path) -> list[str]:
+def base_names(dockerfile: Path) -> list[str]:
     text = read_bytes(dockerfile, 16 * MEBIBYTE).decode("utf-8-sig", "replace")
     # A continued line, such as `from x import y` in a script, starts no instruction.
     found = FROM.findall(re.sub(r"\\[ \t]*\r?\n", " ", text))

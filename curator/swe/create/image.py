@@ -3,19 +3,20 @@
 import json
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
 from curator.contract import BadInput, CouldNotRun
 from curator.harbor.folder import Contents, write_files
 from curator.harbor.sandbox import Container, build_image, ensure_image
 from curator.harbor.sandbox.images import inspect_image
 from curator.swe.create.archive import AGENT_ID, archive_of
-from curator.swe.languages import Environment
+from curator.swe.languages import Environment, Layer
 from curator.swe.sources.git import GitFailed, Tree, git_text
 
 BUILD_SECONDS = 1800
@@ -62,12 +63,8 @@ class ImageBuilder:
             raise CouldNotRun(f"the build of {image} left no {path}")
         return content
 
-    def base_record(self, environment: Environment) -> dict[str, str]:
-        """The base image's name and digest: a registry's, or the id of one that was built here."""
-        name = self.base_image or environment.image
-        own_id = ensure_image(name)
-        pulled = (inspect_image(name) or {}).get("RepoDigests") or [own_id]
-        return {"base_image": name, "base_image_digest": min(pulled).rpartition("@")[2]}
+    def base_of(self, environment: Environment) -> str:
+        return self.base_image or environment.image
 
     def _build(self, context: Contents) -> str:
         with TemporaryDirectory(dir=self.scratch) as folder:
@@ -75,7 +72,7 @@ class ImageBuilder:
             return build_image(Path(folder), network=self.network, timeout=BUILD_SECONDS)
 
     def _shared_layers(self, environment: Environment) -> dict[str, bytes]:
-        base = self.base_image or environment.image
+        base = self.base_of(environment)
         if not re.fullmatch(r"\w[\w./:@-]*", base):
             raise BadInput(f"config.yaml: docker.base_images: {base!r} is not an image's name")
         variables = VARIABLES | dict(environment.variables)
@@ -88,20 +85,45 @@ class ImageBuilder:
             "    && install -d -o agent -g agent /app /opt/env \\\n"
             "    && install -d -m 700 /opt/curator /opt/curator/out \\\n"
             "    && git config --system --add safe.directory /app",
-            *(f"ENV {name}={json.dumps(value)}" for name, value in variables.items()),
+            *variable_lines(variables),
             "WORKDIR /app",
             "USER agent",
         ]
-        context: dict[str, bytes] = {}
-        for number, layer in enumerate(environment.layers, start=1):
-            folder = shlex.quote(layer.folder)
-            context |= {f"layer{number}/{path}": layer.files[path] for path in layer.files}
-            if layer.files:
-                places = json.dumps([f"layer{number}/", f"{layer.folder}/"])
-                lines.append(f"COPY --chown=agent:agent {places}")
-            enter = "" if layer.folder == "/app" else f"mkdir -p {folder}; cd {folder}; "
-            lines.append(_run("bash", "-ec", enter + layer.command))
-        return context | {"Dockerfile": "\n".join([*lines, "USER root", ""]).encode()}
+        steps = layer_steps(environment.layers, "layer")
+        dockerfile = "\n".join([*lines, *steps.lines, "USER root", ""])
+        return steps.files | {"Dockerfile": dockerfile.encode()}
+
+
+class Steps(NamedTuple):
+    """Lines of a Dockerfile, and the files that they copy."""
+
+    lines: list[str]
+    files: dict[str, bytes]
+
+
+def variable_lines(variables: Mapping[str, str]) -> list[str]:
+    return [f"ENV {name}={json.dumps(value)}" for name, value in variables.items()]
+
+
+def layer_steps(layers: Sequence[Layer], prefix: str) -> Steps:
+    """Each layer's files are in a folder named `prefix` and its number."""
+    steps = Steps([], {})
+    for number, layer in enumerate(layers, start=1):
+        folder = shlex.quote(layer.folder)
+        steps.files.update({f"{prefix}{number}/{path}": layer.files[path] for path in layer.files})
+        if layer.files:
+            places = json.dumps([f"{prefix}{number}/", f"{layer.folder}/"])
+            steps.lines.append(f"COPY --chown=agent:agent {places}")
+        enter = "" if layer.folder == "/app" else f"mkdir -p {folder}; cd {folder}; "
+        steps.lines.append(_run("bash", "-ec", enter + layer.command))
+    return steps
+
+
+def base_record(name: str) -> dict[str, str]:
+    """A base image's name and digest: a registry's, or the id of one that was built here."""
+    own_id = ensure_image(name)
+    pulled = (inspect_image(name) or {}).get("RepoDigests") or [own_id]
+    return {"base_image": name, "base_image_digest": min(pulled).rpartition("@")[2]}
 
 
 def image_scripts() -> dict[str, bytes]:

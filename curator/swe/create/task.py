@@ -13,7 +13,7 @@ from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
 from curator.swe.change.patch import parse
 from curator.swe.create.change import Patches, Split
-from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, version_tag
+from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, base_record, version_tag
 from curator.swe.create.lab import Lab
 from curator.swe.create.measure import confirm, measure
 from curator.swe.create.options import Options
@@ -79,7 +79,7 @@ def make_task(
     top = change.base.read_all(path for path in change.base.paths if "/" not in path)
     changed_tests = change.head.read_all(change.tests)
     metadata = describe_task(language, instruction, list(parse(patches.fix)), changed_tests, top)
-    metadata |= _provenance(split, patches) | builder.base_record(environment)
+    metadata |= _provenance(split, patches) | base_record(builder.base_of(environment))
     return TaskContent(instruction, settings | {"metadata": metadata}, context, solution, tests)
 
 
