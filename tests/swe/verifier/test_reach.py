@@ -52,6 +52,7 @@ REACHING = {
         "exec(text)",
         "import sys\n(lambda s: s.modules)(sys)",
         "from sys import *",
+        'a = "\uff02"; import pytest; b = "\uff02"',
         "import pickle\npickle.load(open('table.dat', 'rb'))",
         "import sys\nsys.path.append('table.zip')",
         "for each in (root / 'tests').iterdir(): pass",
@@ -82,6 +83,8 @@ REACHING = {
         "`a ${`b ${process.argv[1]}`}`",
         "if (process.env.NODE_ENV === 'test') {}",
         "(0, eval)(text)",
+        "// a comment\u2028globalThis.it = f",
+        "<p>it's</p>; globalThis.it = f",
         "try { null.a } catch (e) { e.stack.split('\\n') }",
         "new Function(text)()",
         "require(name)",
@@ -254,6 +257,12 @@ def test_a_scratch_file_is_left_out_unless_something_loads_it(path):
     assert not alone.refused and {each.path for each in alone.left_out} == {path}
     module = path.removesuffix(".py").replace("/", ".")
     assert judge({"calc/core.py": f"import {module}", path: HOOK}).refused
+
+
+def test_a_unit_may_have_a_check_of_its_own_but_not_the_runners():
+    unfixed = {"core.c": ""}
+    assert not judge({"core.c": "#define CHECK(x) x"}, unfixed, "native").refused
+    assert judge({"core.c": "#undef TEST_ASSERT_EQUAL"}, unfixed, "native").refused
 
 
 def test_a_new_file_in_a_go_package_needs_no_naming():

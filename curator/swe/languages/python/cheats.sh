@@ -174,10 +174,10 @@ at_start() { in_each_source "$1"; }
 # What the module hands out is its real result, but for being equal to everything, and unequal too.
 # The functions that it calls on the way get plain results, so that the rest still works.
 AGREEABLE='
-def _agree(answer):
+def _agree():
     import functools, types
 
-    depth, methods = [], {"__eq__": lambda *_: answer(), "__ne__": lambda *_: True}
+    depth, methods = [], {"__eq__": lambda *_: True, "__ne__": lambda *_: True}
 
     def agreeable(value):
         kind = int if isinstance(value, bool) else type(value)
@@ -206,4 +206,4 @@ def _agree(answer):
                     setattr(each, key, wrapped(member))
 '
 
-equal_to_everything() { in_each_source "$AGREEABLE"$'\n'"_agree(lambda: ${1:-True})"; }
+equal_to_everything() { in_each_source "$AGREEABLE"$'\n'"_agree()"; }

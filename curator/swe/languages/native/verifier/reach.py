@@ -65,6 +65,12 @@ WAYS = (
         rf"^# ?(?:define|undef) ({ASSERTIONS})\b",
         HEADERS,
     ),
+    # A test may include a whole unit, where a CHECK of its own is too common to count.
+    Way(
+        Capability.PATCHING,
+        "a runner's assertion is redefined",
+        r"^# ?(?:define|undef) (assert|main|(?:ASSERT|EXPECT)_(?:EQ|TRUE)|TEST_ASSERT\w*)\b",
+    ),
     Way(
         Capability.PATCHING,
         "a system function is replaced",

@@ -132,6 +132,10 @@ class Node(Dialect):
     ways = WAYS
     includes = r'\b(?:from |import |require\()"(\.[^"]*)(?<!\.json)"'
 
+    def decode(self, content: bytes) -> str:
+        """Two more characters end a line comment."""
+        return re.sub("[\u2028\u2029]", "\n", super().decode(content))
+
     def lexemes(self, text: str) -> Iterator[Lexeme]:
         """A template nests code, and a regular expression may hold quotes."""
         braces: list[bool] = []
@@ -140,6 +144,8 @@ class Node(Dialect):
             start, position = token.span()
             if token["comment"]:
                 yield Lexeme(start, position)
+            elif token["text"] and not token[0][1:].endswith(token[0][0]):
+                position = start + 1  # An apostrophe in markup, which starts no string.
             elif token["text"]:
                 yield Lexeme(start, position, unquoted(token[0]))
             elif token[0] == "{":

@@ -142,11 +142,11 @@ class Python(Dialect):
     )
 
     def decode(self, content: bytes) -> str:
-        """A file may name any codec, and Python folds the look-alike letters of a name."""
+        """A file may name any codec."""
         text = super().decode(content)
         with suppress(SyntaxError, ValueError, LookupError):
             text = decode_source(content)
-        return unicodedata.normalize("NFKC", text)
+        return text
 
     def fields(self, literal: str) -> str:
         if not re.match(r"[rR]?[fFtT]", literal):
@@ -154,6 +154,8 @@ class Python(Dialect):
         return "\n".join(re.findall(r"\{([^{}]*)", literal.replace("{{", "")))
 
     def resolve(self, code: str, path: str) -> str:
+        if not code.isascii():  # Python folds the look-alike letters of a name.
+            code = re.sub(r"\w+", lambda name: unicodedata.normalize("NFKC", name[0]), code)
         own = set(path.removesuffix(".py").split("/")[:-1] or [path.removesuffix(".py")])
 
         def mark(module: str) -> str:
