@@ -129,7 +129,7 @@ def _nothing_to_fix(after: Mapping[str, Result]) -> Dropped:
 def _settle_targets(lab: Lab, spec: Spec, repeats: int, hangs: bool) -> Spec:
     """Keep the targets that always pass with the fix, and always fail alike without it.
 
-    Leaving one out changes what runs before the others, so those are then tried again.
+    Leaving one out changes what runs before the others, so those are then tried again, briefly.
     """
     candidates = spec.fail_to_pass
     for _ in range(MOST_SETTLINGS):
@@ -139,7 +139,8 @@ def _settle_targets(lab: Lab, spec: Spec, repeats: int, hangs: bool) -> Spec:
             spec = replace(spec, alone=False)
             continue
         is_quick = first.cost.seconds < QUICK_SECONDS
-        dates = other_dates(spec, 2 * repeats if is_quick else repeats - 1)
+        count = 2 * repeats if is_quick else repeats - 1
+        dates = other_dates(spec, count if tests == candidates else 1)
         rounds = [Round(tests, clock=date, one_core=date == dates[0]) for date in dates]
         loaded = Round(tests, slowdown=HEAVY_SLOWDOWN if is_quick else SLOWDOWN)
         afters = [first, *lab.run(spec, [*rounds, loaded], fixed=True)]

@@ -33,7 +33,8 @@ class Findings:
 
 def _run(fields: dict[str, Any]) -> Run:
     results = {test: Result(*row) for test, row in fields["results"].items()}
-    return Run(**fields | {"results": results, "cost": Cost(**fields["cost"])})
+    fields.update(results=results, cost=Cost(**fields["cost"]))
+    return Run(**fields)
 
 
 def request(rounds: Sequence[Round]) -> bytes:

@@ -68,7 +68,7 @@ class Activity:
 
 
 def activity(processes: set[str]) -> Activity:
-    ticks, states = 0, []
+    ticks, states = 0, list[bytes]()
     for process in processes:
         with suppress(OSError, IndexError):  # It has just ended.
             ticks += sum(map(int, _fields(f"/proc/{process}/stat")[11:15]))

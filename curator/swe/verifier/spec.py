@@ -90,7 +90,7 @@ class Spec:
 
     def to_json(self) -> bytes:
         """Other readers find the pass-to-pass tests in one list. A part has only their number."""
-        fields = asdict(self) | {"pass_to_pass": self.pass_to_pass}
+        fields: dict[str, Any] = asdict(self) | {"pass_to_pass": self.pass_to_pass}
         fields["parts"] = [part | {"tests": len(part["tests"])} for part in fields["parts"]]
         return json.dumps(fields, indent=1).encode() + b"\n"
 
