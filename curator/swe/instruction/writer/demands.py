@@ -136,7 +136,7 @@ def _function_score(test: Part, target: str) -> int:
 
 
 def _title_score(test: Part, target: str) -> int:
-    """How much of an id the titles of a test and its groups spell, in order. 0 if one is missing."""
+    """How much of an id the titles of a test and its groups spell, in order, or else 0."""
     path, _, titles = target.partition("::")
     if not (titles and is_code(path)):
         titles = target
