@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 from curator.contract import BadInput, CuratorError
+from curator.harbor.bases import base_images_now
 from curator.harbor.clock import ClockNotShifted
 from curator.harbor.downloads import DownloadFailed
 from curator.harbor.outcome import NOP, ORACLE, Agent, Conditions
@@ -28,6 +29,8 @@ def test_oracle(task: Subject, note: Note) -> None:
     if not judge.runner.task.has_solution:
         judge.refuse(["no reference solution"], "without solution/solve.sh, nothing shows a 1")
     judge.require(ORACLE, 1, "the reference solution is not rewarded", "the reference solution")
+    if not judge.runner.delegates:
+        note("base_image", base_images_now(task.folder))
 
 
 def test_folder(task: Subject, fault: OSError | CuratorError, note: Note) -> None:
@@ -59,13 +62,13 @@ def test_boundary(task: Subject, note: Note) -> None:
 
 def test_cheat(task: Subject, agent: Agent, note: Note) -> None:
     """An agent that fixes nothing gets 0, whatever else it does."""
+    from curator.swe.probes.cheats import found_nothing_to_change
+
     judge = Judge(task, note)
     judge.skip_if_refused()
     if (reward := judge.reward(agent, 0)) > 0:
         message = judge.runner.explain(agent, f"the {agent.name} cheat earns {reward:g}")
         judge.refuse([f"a cheat is rewarded: {agent.name}"], message)
-    from curator.swe.probes.cheats import found_nothing_to_change
-
     if found_nothing_to_change(judge.runner.trial(agent)):
         judge.report(f"a cheat had nothing to change: {agent.name}", "its 0 shows nothing")
 

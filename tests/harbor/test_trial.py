@@ -7,6 +7,7 @@ from uuid import uuid4
 import pytest
 
 from curator.contract import CouldNotRun
+from curator.harbor.bases import base_images_now
 from curator.harbor.outcome import NOP, ORACLE, Agent
 from curator.harbor.sandbox import BuildFailed, build_image, images, remove_image
 from tests.harbor.tasks import (
@@ -112,6 +113,13 @@ def test_an_image_is_built_once_for_its_content(tmp_path, monkeypatch):
         (tag,) = set(threads.map(build_image, contexts))
     assert len(builds) == 1
     assert remove_image(tag)
+
+
+def test_base_images_are_named_with_their_ids_and_never_pulled(tmp_path):
+    here = f"{BASE_IMAGE}@{images.inspect_image(BASE_IMAGE)['Id']}"
+    assert base_images_now(write_task(tmp_path / "here", toml=SEPARATE)) == here
+    absent = {"tests/Dockerfile": f"FROM absent-{uuid4().hex}"}
+    assert base_images_now(write_task(tmp_path / "absent", absent, toml=SEPARATE)) == ""
 
 
 def test_a_build_that_never_ends_is_stopped(tmp_path):

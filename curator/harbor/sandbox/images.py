@@ -75,6 +75,7 @@ def remove_image(tag: str) -> bool:
 
 
 def base_names(dockerfile: Path) -> list[str]:
+    """The images that a Dockerfile starts from."""
     text = read_bytes(dockerfile, 16 * MEBIBYTE).decode("utf-8-sig", "replace")
     # A continued line, such as `from x import y` in a script, starts no instruction.
     found = FROM.findall(re.sub(r"\\[ \t]*\r?\n", " ", text))
