@@ -1,5 +1,6 @@
 """What the gate has to know of a language to alter a reference fix on purpose."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 GUTTED = "gutted-on-purpose"
@@ -44,6 +45,8 @@ class Mutation:
     """What that command prints when a test reaches `gut`."""
     inert: str = ""
     """An expression for code that is never run, or whose change no test could be asked to see."""
+    running_code: Callable[[str, str], object] = lambda path, text: text.split()
+    """Of a file's path and a fragment of it: a value that comments and layout do not change."""
     companion: Companion | None = None
     clock_can_shift: bool = True
     """Whether its programs take the time from glibc."""

@@ -21,7 +21,7 @@ def reference_and(task: HarborTask, name: str, files: Mapping[str, bytes]) -> Ag
     script = ["#!/bin/bash", "/solution/.reference.sh"]
     for number, (path, content) in enumerate(files.items()):
         replaced[f".{number}"] = content
-        script.append(f"cat /solution/.{number} > {shlex.quote(path)} || echo patch does not apply")
+        script.append(f"cat /solution/.{number} > {shlex.quote(path)} || exit")
     return Agent(name, solves=True, replaced={**replaced, "solve.sh": "\n".join(script).encode()})
 
 

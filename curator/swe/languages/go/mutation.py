@@ -1,5 +1,6 @@
 """How the gate alters a fix in Go."""
 
+from curator.swe.languages.fragments import c_like_code
 from curator.swe.languages.mutation import Mutation
 
 MUTATION = Mutation(
@@ -14,6 +15,7 @@ MUTATION = Mutation(
     gut='if true { panic("gutted" + "-on-purpose") };',
     private=r"^func (\([^)]*\) )?[a-z_]",
     own_tests='go test -vet=off "./$FOLDER"',
+    running_code=lambda path, text: c_like_code(text),
     inert=r"log\.",
     clock_can_shift=False,
 )

@@ -1,5 +1,6 @@
 """How the gate alters a fix in Java."""
 
+from curator.swe.languages.fragments import c_like_code
 from curator.swe.languages.mutation import Mutation
 
 MUTATION = Mutation(
@@ -17,5 +18,6 @@ MUTATION = Mutation(
             "$([ -x gradlew ] && echo ./gradlew || echo gradle)" --offline -i test --tests "*.$STEM"
         fi
     """,
+    running_code=lambda path, text: c_like_code(text),
     inert=r"(?i:log(ger)?)\.|(super|this)\(",
 )

@@ -1,5 +1,6 @@
 """How the gate alters a fix in C and C++."""
 
+from curator.swe.languages.fragments import c_like_code
 from curator.swe.languages.mutation import Mutation
 
 MUTATION = Mutation(
@@ -17,5 +18,6 @@ MUTATION = Mutation(
         else make -B test; fi
     """,
     shows_gutted="",
+    running_code=lambda path, text: c_like_code(text),
     inert=r"assert\(|free\(|delete\b",
 )

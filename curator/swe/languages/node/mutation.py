@@ -1,6 +1,7 @@
 """How the gate alters a fix in JavaScript and TypeScript."""
 
 from curator.swe.languages.mutation import Mutation
+from curator.swe.languages.node.fragments import running_code
 
 # TypeScript narrows types by a literal condition, and then refuses the code behind it.
 MUTATION = Mutation(
@@ -21,5 +22,6 @@ MUTATION = Mutation(
         elif [ -x node_modules/.bin/mocha ]; then mocha "$FILE"
         else node --test "$FILE"; fi
     """,
+    running_code=running_code,
     inert=r"console\.|debug\(|super\(",
 )

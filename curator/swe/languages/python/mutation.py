@@ -1,6 +1,7 @@
 """How the gate alters a fix in Python."""
 
 from curator.swe.languages.mutation import Companion, Mutation
+from curator.swe.languages.python.fragments import running_code
 
 MUTATION = Mutation(
     never="(False and ({}))",
@@ -14,6 +15,7 @@ MUTATION = Mutation(
     gut='raise RuntimeError("gutted" + "-on-purpose")',
     private=r"def _",
     own_tests='python -m pytest -x -q --tb=short -o addopts= -p no:cacheprovider "$FILE"',
+    running_code=running_code,
     inert=r"(\w+\.)?TYPE_CHECKING|sys\.(version_info|platform)|(self\.)?_?log(ger|ging)?\.",
     companion=Companion(
         "word_tests.py",
