@@ -50,7 +50,7 @@ def create(
 
     from curator.config import load_config, tasks_root
     from curator.llm import connect
-    from curator.swe.create import Options, Outcome, create_tasks
+    from curator.swe.create import CandidateOutcome, Options, create_tasks
 
     if min_source_files > max_source_files:
         raise BadInput("--min-source-files is more than --max-source-files")
@@ -68,7 +68,7 @@ def create(
     candidates = _candidates(repo, pr or [], input_ids_file, require_issue)
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
-    def show(outcome: Outcome) -> None:
+    def show(outcome: CandidateOutcome) -> None:
         if outcome.fate != "filtered" or pr or input_ids_file:
             console.print(outcome.line())
 

@@ -1,7 +1,7 @@
 """From merged pull requests to Harbor task folders."""
 
 from curator.swe.create.batch import create_tasks
-from curator.swe.create.funnel import Funnel, Outcome
+from curator.swe.create.funnel import CandidateOutcome, Funnel
 from curator.swe.create.options import Options
 
-__all__ = ["Funnel", "Options", "Outcome", "create_tasks"]
+__all__ = ["CandidateOutcome", "Funnel", "Options", "create_tasks"]

@@ -14,14 +14,14 @@ from curator.harbor.sandbox import BuildFailed, engine, wait_for_removals
 from curator.harbor.settings import read_settings
 from curator.pool.digest import digest_bytes
 from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
-from curator.swe.create.funnel import Fate, Funnel, Outcome
+from curator.swe.create.funnel import CandidateOutcome, Fate, Funnel
 from curator.swe.create.options import Options
 from curator.swe.create.output import BROKEN_BUILD, Output
 from curator.swe.create.task import make_task
 from curator.swe.languages import languages
 from curator.swe.sources.pull_request import Dropped, PullRequest, Rejected
 
-Progress = Callable[[Outcome], None]
+Progress = Callable[[CandidateOutcome], None]
 
 
 def create_tasks(
@@ -63,7 +63,7 @@ class _Batch:
                 continue
             seen.add(candidate.task_id)
             screened = self._screen(candidate)
-            if isinstance(screened, Outcome):
+            if isinstance(screened, CandidateOutcome):
                 self._report(screened)
             else:
                 self._check_writable()
@@ -72,7 +72,9 @@ class _Batch:
                 self.free_workers.acquire()
                 # A daemon, so that Ctrl-C does not wait for a build. Containers end with us.
                 threading.Thread(target=self._work, args=screened, daemon=True).start()
-            attempted += not (isinstance(screened, Outcome) and screened.fate == "filtered")
+            attempted += not (
+                isinstance(screened, CandidateOutcome) and screened.fate == "filtered"
+            )
             if attempted == self.options.limit:
                 break
 
@@ -98,16 +100,16 @@ class _Batch:
                 " make the folder writable, or name another with --output"
             ) from None
 
-    def _report(self, outcome: Outcome) -> None:
+    def _report(self, outcome: CandidateOutcome) -> None:
         self.funnel.outcomes.append(outcome)
         self.progress(outcome)
 
-    def _screen(self, pull: PullRequest | Rejected) -> Outcome | tuple[Split, Patches]:
+    def _screen(self, pull: PullRequest | Rejected) -> CandidateOutcome | tuple[Split, Patches]:
         if isinstance(pull, Rejected):
             fate: Fate = "failed" if pull.failed else "filtered"
-            return Outcome(pull.task_id, fate, pull.reason, pull.detail)
+            return CandidateOutcome(pull.task_id, fate, pull.reason, pull.detail)
         if self._is_made(pull):
-            return Outcome(pull.task_id, "kept")
+            return CandidateOutcome(pull.task_id, "kept")
         try:
             split = split_change(pull, self._overrides(pull).language)
             self._check_size(len(split.change.sources))
@@ -119,7 +121,7 @@ class _Batch:
             if holder != pull.task_id:
                 raise Dropped("the same fix as another candidate", holder)
         except Dropped as dropped:
-            return Outcome(pull.task_id, "filtered", dropped.reason, dropped.detail)
+            return CandidateOutcome(pull.task_id, "filtered", dropped.reason, dropped.detail)
         except Exception as error:
             return _failure(pull, error)
         earlier = self.output.earlier_drop(pull.task_id, self._inputs(pull))
@@ -141,23 +143,23 @@ class _Batch:
         finally:
             self.free_workers.release()
 
-    def _attempt(self, split: Split, patches: Patches) -> Outcome:
+    def _attempt(self, split: Split, patches: Patches) -> CandidateOutcome:
         pull = split.change.pull
         try:
             with self.output.draft(pull.task_id) as draft:
                 if self._is_made(pull):
-                    return Outcome(pull.task_id, "kept")
+                    return CandidateOutcome(pull.task_id, "kept")
                 docker, overrides = self.config.docker, self._overrides(pull)
                 task = make_task(draft.parent, split, patches, self.options, docker, overrides)
                 task.write(draft)
                 self.output.publish(draft, split.language.folder, pull.task_id)
         except Dropped as dropped:
-            return Outcome(pull.task_id, "dropped", dropped.reason, dropped.detail)
+            return CandidateOutcome(pull.task_id, "dropped", dropped.reason, dropped.detail)
         except BuildFailed as error:
-            return Outcome(pull.task_id, "dropped", BROKEN_BUILD, str(error))
+            return CandidateOutcome(pull.task_id, "dropped", BROKEN_BUILD, str(error))
         except Exception as error:
             return _failure(pull, error)
-        return Outcome(pull.task_id, "created")
+        return CandidateOutcome(pull.task_id, "created")
 
     def _is_made(self, pull: PullRequest) -> bool:
         return not self.options.force and self.output.has_task(pull.task_id)
@@ -175,6 +177,6 @@ def _release() -> str:
     return version("pytest-curator")
 
 
-def _failure(pull: PullRequest, error: Exception) -> Outcome:
+def _failure(pull: PullRequest, error: Exception) -> CandidateOutcome:
     detail = str(error) if isinstance(error, CuratorError) else repr(error)
-    return Outcome(pull.task_id, "failed", "could not be run", detail)
+    return CandidateOutcome(pull.task_id, "failed", "could not be run", detail)

@@ -10,7 +10,7 @@ Fate = Literal["filtered", "dropped", "failed", "kept", "created"]
 """Filtered before any build; dropped after one; failed to run; kept from an earlier run."""
 
 
-class Outcome(NamedTuple):
+class CandidateOutcome(NamedTuple):
     task_id: str
     fate: Fate
     reason: str = ""
@@ -26,7 +26,7 @@ class Outcome(NamedTuple):
 
 @dataclass
 class Funnel:
-    outcomes: list[Outcome] = field(default_factory=list)
+    outcomes: list[CandidateOutcome] = field(default_factory=list)
     stopped: CuratorError | None = None
     """Why no more candidates were taken, if their source or the engine went away."""
 

@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from curator.files import read_text, write_atomically
 from curator.pool.manifest import Pool
-from curator.swe.create.funnel import Outcome
+from curator.swe.create.funnel import CandidateOutcome
 from curator.swe.languages import languages
 
 STATE = ".create"
@@ -65,18 +65,18 @@ class Output:
     def record(self, task_id: str) -> Path:
         return self._state / "dropped" / f"{task_id}.json"
 
-    def remember(self, outcome: Outcome, inputs: str) -> None:
+    def remember(self, outcome: CandidateOutcome, inputs: str) -> None:
         path = self.record(outcome.task_id)
         path.parent.mkdir(parents=True, exist_ok=True)
         record = {"format": 1, "inputs": inputs, **outcome._asdict()}
         write_atomically(path, json.dumps(record, indent=1) + "\n", durable=False)
 
-    def earlier_drop(self, task_id: str, inputs: str) -> Outcome | None:
+    def earlier_drop(self, task_id: str, inputs: str) -> CandidateOutcome | None:
         """Why the same inputs made no task before. A failed run or build may have been bad luck."""
         if self.record(task_id).exists():
             with suppress(ValueError, KeyError):
                 record = json.loads(read_text(self.record(task_id)))
                 settled = record["fate"] == "dropped" and record["reason"] != BROKEN_BUILD
                 if settled and record["inputs"] == inputs:
-                    return Outcome(task_id, "dropped", record["reason"], record["detail"])
+                    return CandidateOutcome(task_id, "dropped", record["reason"], record["detail"])
         return None

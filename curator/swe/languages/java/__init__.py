@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from curator.swe.languages.build_files import split_build_file
-from curator.swe.languages.java.tools import Gradle, Maven, Tool
+from curator.swe.languages.java.tools import BuildTool, Gradle, Maven
 from curator.swe.languages.java.verifier.driver import FRAMEWORKS
 from curator.swe.languages.protocol import (
     Change,
@@ -136,7 +136,7 @@ class Java(Language):
         )
 
 
-def _tool(tree: Tree) -> Tool:
+def _tool(tree: Tree) -> BuildTool:
     if "pom.xml" in tree:
         return Maven()
     if any(re.fullmatch(r"(build|settings)\.gradle(\.kts)?", path) for path in tree.paths):
@@ -144,7 +144,7 @@ def _tool(tree: Tree) -> Tool:
     raise Dropped("no supported build tool", "no Maven or Gradle build at the repository's top")
 
 
-def _dependencies(tool: Tool, tree: Tree) -> set[str]:
+def _dependencies(tool: BuildTool, tree: Tree) -> set[str]:
     paths = [path for path in tree.paths if Java.paths.role(path) == "build"]
     files = tree.read_all(filter(tool.describes_build, paths)).values()
     return tool.dependencies(b"\n".join(files).decode(errors="replace"))

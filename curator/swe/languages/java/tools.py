@@ -27,7 +27,7 @@ allprojects {
 """
 
 
-class Tool(Protocol):
+class BuildTool(Protocol):
     name: str
     image: str
     setup: Sequence[Layer]

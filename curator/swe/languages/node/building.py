@@ -5,8 +5,8 @@ import re
 import shlex
 
 from curator.swe.languages.node.files import PATHS, SUFFIXES
-from curator.swe.languages.node.packages import Package, Packages
-from curator.swe.languages.node.suites import Suite
+from curator.swe.languages.node.packages import NodePackage, NodePackages
+from curator.swe.languages.node.suites import PackageTests
 from curator.swe.languages.protocol import Change
 from curator.swe.sources.git import Tree
 
@@ -18,12 +18,12 @@ IMPORT = re.compile(
 ALIAS = re.compile(rb"alias|moduleNameMapper|conditions|tsconfigPaths", re.IGNORECASE)
 
 
-def build_commands(change: Change, suite: Suite) -> list[tuple[str, str]]:
+def build_commands(change: Change, suite: PackageTests) -> list[tuple[str, str]]:
     """Each folder and command. The script's own steps, or else `build` if an import needs it."""
     package, tree = suite.package, change.head
     if suite.invocation.builds:
         return [(package.folder, shlex.join(words)) for words in suite.invocation.builds]
-    packages = Packages(tree)
+    packages = NodePackages(tree)
     root = packages.root_of(package)
     unbuilt = {each.manifest.get("name") for each in packages.members(root) if is_unbuilt(each)}
     builders = []
@@ -58,7 +58,7 @@ def resolves(target: str, tree: Tree) -> bool:
     return any(stem + ending in tree for stem in stems for ending in endings)
 
 
-def is_unbuilt(package: Package) -> bool:
+def is_unbuilt(package: NodePackage) -> bool:
     entry = package.manifest.get("main") or package.manifest.get("exports") or "index.js"
     while isinstance(entry, dict):
         entry = entry.get(".") or entry.get("default") or entry.get("import")

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from curator.swe.languages.node.building import build_commands
-from curator.swe.languages.node.suites import Suite
+from curator.swe.languages.node.suites import PackageTests
 from curator.swe.languages.protocol import Change, TestPlan
 
 
-def test_plan(change: Change, suites: Sequence[Suite]) -> TestPlan:
+def test_plan(change: Change, suites: Sequence[PackageTests]) -> TestPlan:
     described = [
         {
             "folder": suite.package.folder,

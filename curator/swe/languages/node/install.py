@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.swe.languages.node.files import INSTALL_SETTINGS, LOCKS
-from curator.swe.languages.node.packages import Package, Packages
+from curator.swe.languages.node.packages import NodePackage, NodePackages
 from curator.swe.languages.protocol import Change, Environment, Layer
 from curator.swe.sources.git import git_text
 from curator.swe.sources.pull_request import Dropped
@@ -40,8 +40,8 @@ class Manager(NamedTuple):
     rebuild: str = "npm rebuild"
 
 
-def environment(change: Change, tested: Sequence[Package]) -> Environment:
-    before, after = Packages(change.base), Packages(change.head)
+def environment(change: Change, tested: Sequence[NodePackage]) -> Environment:
+    before, after = NodePackages(change.base), NodePackages(change.head)
     touched = {
         each.folder for path in (*change.sources, *change.tests) for each in after.around(path)
     }
@@ -76,18 +76,18 @@ def environment(change: Change, tested: Sequence[Package]) -> Environment:
     )
 
 
-def enter(package: Package) -> str:
+def enter(package: NodePackage) -> str:
     return f"cd {shlex.quote(posixpath.join('/app', package.folder))}"
 
 
-def unrecorded(command: str, member: Package, root: Package) -> str:
+def unrecorded(command: str, member: NodePackage, root: NodePackage) -> str:
     """Put the manifests back after a command, because the lines that it adds are in the fix."""
     files = [member.path("package.json"), *(root.path(name) for name in LOCKS)]
     save = f"tar -C /app -cf /tmp/saved.tar --ignore-failed-read -- {shlex.join(files)}"
     return f"{save} && {command} && tar -C /app -xf /tmp/saved.tar && rm /tmp/saved.tar"
 
 
-def manager_of(root: Package, change: Change) -> Manager:
+def manager_of(root: NodePackage, change: Change) -> Manager:
     declared = re.match(r"(pnpm|yarn)@(\d+)[\w.-]*", str(root.manifest.get("packageManager")))
     name = declared[1] if declared else (root.lock or "").split("-")[0].split(".")[0]
     if name == "pnpm":
@@ -112,7 +112,7 @@ def manager_of(root: Package, change: Change) -> Manager:
     )
 
 
-def yarn(root: Package, major: str | None) -> Manager:
+def yarn(root: NodePackage, major: str | None) -> Manager:
     if major in (None, "1") and "__metadata:" not in root.tree.text(root.path("yarn.lock")):
         options = "--ignore-scripts --ignore-engines --non-interactive"
         install = f"yarn install {options} --pure-lockfile && yarn cache clean"
@@ -127,14 +127,14 @@ def yarn(root: Package, major: str | None) -> Manager:
     )
 
 
-def last_changed(package: Package) -> str:
+def last_changed(package: NodePackage) -> str:
     """The date for versions that no lock file pins. A run of pull requests has the same one."""
     tree = package.tree
     log = ("log", "-1", "--first-parent", "--format=%cI", tree.commit)
     return git_text(tree.clone, *log, "--", f":(literal){package.path('package.json')}")
 
 
-def manifests(root: Package, members: Sequence[Package]) -> dict[str, bytes]:
+def manifests(root: NodePackage, members: Sequence[NodePackage]) -> dict[str, bytes]:
     """What an install reads, less the parts that change from release to release."""
     folders = tuple(f"{root.path(each)}/" for each in ("patches", ".yarn"))
     paths = [root.path(name) for name in (*LOCKS, *INSTALL_SETTINGS)]
@@ -146,12 +146,12 @@ def manifests(root: Package, members: Sequence[Package]) -> dict[str, bytes]:
     return files
 
 
-def uses_local_folders(package: Package) -> bool:
+def uses_local_folders(package: NodePackage) -> bool:
     versions = package.table("dependencies", "devDependencies").values()
     return any(LOCAL_FOLDER.fullmatch(version) for version in versions)
 
 
-def new_dependencies(before: Package, after: Package) -> dict[str, str]:
+def new_dependencies(before: NodePackage, after: NodePackage) -> dict[str, str]:
     """Those that are added, and those of the product whose version changes."""
     known, used = before.table("dependencies", "devDependencies"), after.table("dependencies")
     return {

@@ -14,7 +14,7 @@ from curator.swe.sources.pull_request import Dropped
 
 
 @dataclass(frozen=True)
-class Package:
+class NodePackage:
     tree: Tree
     folder: str
     manifest: dict[str, Any]
@@ -40,7 +40,7 @@ class Package:
         return "workspaces" in self.manifest or self.has("pnpm-workspace.yaml")
 
 
-class Packages(dict[str, Package]):
+class NodePackages(dict[str, NodePackage]):
     """By folder. A package.json among the tests is a fixture, not a package."""
 
     def __init__(self, tree: Tree) -> None:
@@ -53,20 +53,20 @@ class Packages(dict[str, Package]):
                     raise Dropped("unreadable manifest", str(error)) from None
                 continue  # A template, such as a generator ships.
             if isinstance(manifest, dict):
-                self[posixpath.dirname(path)] = Package(tree, posixpath.dirname(path), manifest)
+                self[posixpath.dirname(path)] = NodePackage(tree, posixpath.dirname(path), manifest)
 
-    def around(self, path: str) -> Iterator[Package]:
+    def around(self, path: str) -> Iterator[NodePackage]:
         """The packages that hold a file, innermost first."""
         while (folder := nearest(path, self)) is not None:
             yield self[folder]
             path = folder
 
-    def root_of(self, package: Package) -> Package:
+    def root_of(self, package: NodePackage) -> NodePackage:
         """Where its dependencies are installed."""
         around = self.around(package.path("package.json"))
         return next((each for each in around if each.lock or each.has_workspaces), package)
 
-    def members(self, root: Package) -> list[Package]:
+    def members(self, root: NodePackage) -> list[NodePackage]:
         if not root.has_workspaces:
             return [root]
         return [each for each in self.values() if self.root_of(each) is root]

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from curator.swe.languages.folders import nearest, relative
 from curator.swe.languages.node.files import PATHS, SUFFIXES
-from curator.swe.languages.node.packages import Package, Packages
+from curator.swe.languages.node.packages import NodePackage, NodePackages
 from curator.swe.languages.node.scripts import Invocation, invocations
 from curator.swe.languages.protocol import Change
 from curator.swe.sources.pull_request import Dropped
@@ -21,28 +21,30 @@ RUNNER_IMPORT = re.compile(rb"""(?:from|require\()\s*["'](?:node:(test)|(vitest)
 
 
 @dataclass
-class Suite:
+class PackageTests:
     """Test files that one command runs, by their paths from the repository's root."""
 
-    package: Package
+    package: NodePackage
     invocation: Invocation
     changed: list[str] = field(default_factory=list)
     neighbours: list[str] = field(default_factory=list)
     distant: list[str] = field(default_factory=list)
 
 
-def suites_of(change: Change) -> list[Suite]:
-    packages = Packages(change.head)
+def suites_of(change: Change) -> list[PackageTests]:
+    packages = NodePackages(change.head)
     if not packages:
         raise Dropped("no supported build tool", "there is no package.json")
     tests = runnable_tests(change)
     changed = [path for path in change.tests if path in tests] or users_of(change.tests, tests)
     if not changed:
         raise Dropped("no test to run", "the changed test files hold no test that runs")
-    suites: dict[tuple[str, Invocation], Suite] = {}
+    suites: dict[tuple[str, Invocation], PackageTests] = {}
     for path in changed:
         if found := runner_of(path, tests[path], packages):
-            suites.setdefault((found[0].folder, found[1]), Suite(*found)).changed.append(path)
+            suites.setdefault((found[0].folder, found[1]), PackageTests(*found)).changed.append(
+                path
+            )
     if not suites:
         raise Dropped("no supported test runner", "it is not Jest, Vitest, Mocha or node:test")
     others = sorted(tests.keys() - set(changed))
@@ -91,7 +93,9 @@ def closest(tests: Iterable[str], changed: Sequence[str]) -> list[str]:
     return sorted(tests, key=likeness, reverse=True)
 
 
-def runner_of(path: str, text: bytes, packages: Packages) -> tuple[Package, Invocation] | None:
+def runner_of(
+    path: str, text: bytes, packages: NodePackages
+) -> tuple[NodePackage, Invocation] | None:
     """The innermost package that runs such a test, and how."""
     imported = RUNNER_IMPORT.search(text)
     runners = [imported[2].decode() if imported[2] else "node"] if imported else []

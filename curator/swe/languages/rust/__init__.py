@@ -197,7 +197,7 @@ def _fetch(crates: list[tuple[str, str]]) -> Layer:
     return Layer("cargo fetch", files, "/opt/env/spare")
 
 
-def _targets(package: cargo.Package, changed: list[str]) -> list[cargo.Target]:
+def _targets(package: cargo.CargoPackage, changed: list[str]) -> list[cargo.CargoTarget]:
     """The unit tests, the integration tests that changed, and a few of their neighbours."""
     targets = package.targets()
     roots = {target.root for target in targets}
@@ -208,7 +208,7 @@ def _targets(package: cargo.Package, changed: list[str]) -> list[cargo.Target]:
     return [target for target in targets if target not in others[NEIGHBOURS:]]
 
 
-def _features(package: cargo.Package, changed: list[str]) -> set[str]:
+def _features(package: cargo.CargoPackage, changed: list[str]) -> set[str]:
     """The optional features which the changed tests ask for."""
     declared = {*package.manifest.get("features", ()), *package.manifest.get("dependencies", ())}
     sources = [(path, package.tree.text(path)) for path in changed if path.endswith(".rs")]

@@ -18,7 +18,7 @@ TARGET_TABLES = ("lib", "bin", "test", "bench", "example")
 _FOUND_BY_CARGO = {"bin": "src/bin", "test": "tests"}
 
 
-class Target(NamedTuple):
+class CargoTarget(NamedTuple):
     kind: str
     name: str
     root: str
@@ -30,7 +30,7 @@ class Target(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Package:
+class CargoPackage:
     tree: Tree
     folder: str
     manifest: dict[str, Any]
@@ -42,7 +42,7 @@ class Package:
     def path(self, inside: str) -> str:
         return posixpath.normpath(posixpath.join(self.folder, inside))
 
-    def targets(self) -> list[Target]:
+    def targets(self) -> list[CargoTarget]:
         """Those that libtest runs: the library, the programs and the integration tests."""
         tables = {("lib", self.name): {"path": "src/lib.rs", **self.manifest.get("lib", {})}}
         tables["bin", self.name] = {"path": "src/main.rs"}
@@ -62,7 +62,7 @@ class Package:
         # A declared target replaces the one that Cargo would find in the same file.
         by_root = {self.path(table["path"]): (key, table) for key, table in tables.items()}
         return [
-            Target(*key, root, tuple(table.get("required-features", ())))
+            CargoTarget(*key, root, tuple(table.get("required-features", ())))
             for root, (key, table) in by_root.items()
             if root in self.tree and table.get("harness", True) and table.get("test", True)
         ]
@@ -83,11 +83,13 @@ def manifests(tree: Tree) -> dict[str, dict[str, Any]]:
     return found
 
 
-def packages(tree: Tree) -> list[Package]:
+def packages(tree: Tree) -> list[CargoPackage]:
     """Deepest first, so that the first one which holds a path is its owner."""
     found = manifests(tree)
     named = (each for each in found if "name" in found[each].get("package", {}))
-    return [Package(tree, folder, found[folder]) for folder in sorted(named, key=len, reverse=True)]
+    return [
+        CargoPackage(tree, folder, found[folder]) for folder in sorted(named, key=len, reverse=True)
+    ]
 
 
 def skeleton(tree: Tree) -> dict[str, bytes]:

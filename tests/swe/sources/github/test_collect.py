@@ -194,7 +194,7 @@ def test_a_repository_that_always_times_out_is_left_for_the_next_run(github):
 
 
 @pytest.mark.parametrize("options", [(), ("--force-recheck-all",)])
-def test_row_40_a_renamed_repository_is_not_listed_again(github, options):
+def test_a_renamed_repository_is_not_listed_again(github, options):
     github.repositories.append(Repository("old/name"))
     github.repositories[0].rename("new/name")
     LIST.parent.mkdir(parents=True)

@@ -38,7 +38,7 @@ def assert_whole_change(found):
 
 
 @pytest.mark.parametrize("style", ["merge", "squash", "rebase"])
-def test_row_39_each_merge_style_gives_the_whole_change_and_no_more(calc, style):
+def test_each_merge_style_gives_the_whole_change_and_no_more(calc, style):
     merged = merge_pull(calc, 7, STEPS, style)
     [found] = source().of_repository("acme/calc", [7])
     assert_whole_change(found)
@@ -46,14 +46,14 @@ def test_row_39_each_merge_style_gives_the_whole_change_and_no_more(calc, style)
     assert (found.task_id, found.commit_messages) == ("acme__calc-7", tuple(STEPS))
 
 
-def test_row_39_a_rebase_whose_last_commit_has_the_same_counts_as_the_whole(calc):
+def test_a_rebase_whose_last_commit_has_the_same_counts_as_the_whole(calc):
     merge_pull(calc, 7, {"Half": {"calc.py": "one\n"}, "Rest": {"calc.py": "two\n"}}, "rebase")
     [found] = source().of_repository("acme/calc", [7])
     assert git(found.clone, "show", f"{found.base}:calc.py") == "zero"
 
 
 @pytest.mark.parametrize("merge_commit", [None, "reworded", "lost"])
-def test_row_39_the_branch_itself_serves_where_the_merge_commit_does_not(calc, merge_commit):
+def test_the_branch_itself_serves_where_the_merge_commit_does_not(calc, merge_commit):
     merged = merge_pull(calc, 7, STEPS, "rebase")
     if merge_commit == "reworded":
         git(calc.folder, "commit", "-q", "--amend", "-m", "Another subject")
@@ -64,13 +64,13 @@ def test_row_39_the_branch_itself_serves_where_the_merge_commit_does_not(calc, m
     assert found.head == merged["headRefOid"]
 
 
-def test_row_39_commits_that_differ_from_githubs_file_list_are_refused(calc):
+def test_commits_that_differ_from_githubs_file_list_are_refused(calc):
     merge_pull(calc, 7, STEPS, files=pull(7, ["calc.py", "other.py", "new.py"])["files"])
     [found] = source().of_repository("acme/calc", [7])
     assert found.reason == "no commits match the files that GitHub lists"
 
 
-def test_row_40_a_repository_under_two_names_gives_one_task(calc):
+def test_a_repository_under_two_names_gives_one_task(calc):
     merge_pull(calc, 7, ONE_STEP)
     calc.rename("Bigco/Sums")
     first, second = from_list("acme/calc:pr-7", "bigco/sums:pr-7")
@@ -78,7 +78,7 @@ def test_row_40_a_repository_under_two_names_gives_one_task(calc):
     assert second.reason == "listed twice"
 
 
-def test_row_7_an_issue_edited_after_the_merge_gives_its_title_alone(calc):
+def test_an_issue_edited_after_the_merge_gives_its_title_alone(calc):
     earlier = issue("Before.", lastEditedAt="2026-02-01T00:00:00Z")
     later = issue("Solved by using plus.", lastEditedAt="2026-04-01T00:00:00Z")
     merge_pull(calc, 7, ONE_STEP, issues=[earlier, later])
