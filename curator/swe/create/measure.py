@@ -139,7 +139,7 @@ def _settle_targets(lab: Lab, spec: Spec, repeats: int, hangs: bool) -> Spec:
             spec = replace(spec, alone=False)
             continue
         is_quick = first.cost.seconds < QUICK_SECONDS
-        count = 2 * repeats if is_quick else repeats - 1
+        count = (repeats - 1) * (3 if is_quick else 1)
         dates = other_dates(spec, count if tests == candidates else 1)
         rounds = [Round(tests, clock=date, one_core=date == dates[0]) for date in dates]
         loaded = Round(tests, slowdown=HEAVY_SLOWDOWN if is_quick else SLOWDOWN)
