@@ -77,7 +77,8 @@ PROJECTS = {
             "calc_test.go": 'package calc\n\nimport "testing"\n\n'
             "func TestAdds(t *testing.T) { if Add(2, 3) != 5 { t.Fail() } }\n",
         },
-        after="RUN go build os/exec && (go test -vet=off ./... || true)",
+        before="RUN go build os/exec testing",
+        after="RUN go test -vet=off ./... || true",
     ),
     "rust": Project(
         "rust-cc",

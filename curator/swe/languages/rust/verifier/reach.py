@@ -67,7 +67,7 @@ class Rust(Dialect):
     includes = r'(?:\binclude ?![(\[{] ?|\bpath ?= ?)"([^"]*)"'
 
     def resolve(self, code: str, path: str) -> str:
-        aliases = {}
+        aliases: dict[str, str] = {}
         for tree in re.findall(r"\buse ?((?:::)?(?:std|core)::[^;]{1,2000});", code):
             aliases |= dict(_names(tree))
         for name, alias in re.findall(r"\blet (\w+) ?= ?[\w:]*\b(current)\(\);", code):
