@@ -13,6 +13,7 @@ from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
 from curator.swe.change.patch import parse
 from curator.swe.create.change import Patches, Split
+from curator.swe.create.decoys import add_decoys, protection
 from curator.swe.create.image import BUILD_SECONDS, ImageBuilder, base_record, version_tag
 from curator.swe.create.lab import Lab
 from curator.swe.create.measure import confirm, measure
@@ -23,6 +24,7 @@ from curator.swe.instruction import TargetTest
 from curator.swe.languages import Environment, TestPlan
 from curator.swe.scoring import describe_task
 from curator.swe.verifier.places import PRIVATE, TREE, USER, WORK
+from curator.swe.verifier.spec import Spec
 
 CPUS = 1
 AGENT_SECONDS = 3600
@@ -80,6 +82,7 @@ def make_task(
     changed_tests = change.head.read_all(change.tests)
     metadata = describe_task(language, instruction, list(parse(patches.fix)), changed_tests, top)
     metadata |= _provenance(split, patches) | base_record(builder.base_of(environment))
+    metadata |= protection(Spec.from_json(tests["spec.json"]))
     return TaskContent(instruction, settings | {"metadata": metadata}, context, solution, tests)
 
 
@@ -98,6 +101,8 @@ def make_reward(
     spec = measured.spec
     targets = [TargetTest(test, measured.failures[test]) for test in spec.fail_to_pass]
     instruction = instruct(statement, targets)
+    unfixed = split.change.base.read_all([*split.held, *split.inline, *split.fix])
+    spec = add_decoys(lab, spec, unfixed, instruction)
     tests = lab.tests | {"spec.json": confirm(lab, spec).to_json()}
     return Reward(instruction, tests)
 

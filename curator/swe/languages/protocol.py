@@ -182,6 +182,7 @@ class Language(Protocol):
 
     - `verifier/`, which is copied whole into each task. It has `driver.py`, and may have
       `helpers/`, whose files the test command finds in $HELPERS.
+    - `expectations.py`, whose `STYLE` says how its tests state what they expect.
     - `cheats.sh`, which tells the gate's cheating agents how to write the language.
 
     `environment` and `test_plan` raise `Dropped` for a pull request that they cannot serve.

@@ -16,7 +16,13 @@ from curator.contract import BadInput
 from curator.swe.languages.protocol import Language
 
 METHODS = ("environment", "test_plan")
-FILES = ("cheats.sh", "mutation.py", "verifier/__init__.py", "verifier/driver.py")
+FILES = (
+    "cheats.sh",
+    "expectations.py",
+    "mutation.py",
+    "verifier/__init__.py",
+    "verifier/driver.py",
+)
 
 
 @cache

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from curator.swe.verifier import experiment, processes, suite, targets
+from curator.swe.verifier import decoys, experiment, processes, suite, targets
 from curator.swe.verifier.bench import GRADING_SECONDS, Bench
 from curator.swe.verifier.clock import set_clock
 from curator.swe.verifier.job import remove
@@ -32,6 +32,7 @@ def check_nothing_was_carried(bench: Bench) -> None:
 STAGES: tuple[Callable[[Bench], None], ...] = (
     reach.check,
     targets.check,
+    decoys.check,
     check_nothing_was_carried,
     suite.check,
 )
