@@ -1,6 +1,7 @@
 """Hands a pull request that has been split to the instruction's writer and checker."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from curator.llm import Backend
 from curator.swe.create.change import Split
@@ -13,6 +14,7 @@ class Statement:
 
     def __init__(self, split: Split) -> None:
         self._split = split
+        self._passing: Sequence[str] = ()
         base, head = split.change.base, split.change.head
         fixed = dict.fromkeys(split.fix, b"") | head.read_all(split.fix)
         fixed |= {path: source for path, (source, _) in split.inline.items() if path in fixed}
@@ -26,9 +28,17 @@ class Statement:
             raise Dropped("no target can be stated fairly", ", ".join(targets[:5]))
         return [target for target in targets if target not in unfair]
 
+    def beside(self, passing: Sequence[str]) -> "Statement":
+        """The same for a task that also requires these tests, which pass on the unfixed tree."""
+        statement = copy(self)
+        statement._passing = passing
+        return statement
+
     def text(
         self, targets: Sequence[TargetTest], notes: Sequence[str], backend: Backend | None
     ) -> str:
         pull = self._split.change.pull
         words = Words(pull.title, pull.body, pull.issues, pull.commit_messages)
-        return write_instruction(self.evidence, words, targets, notes, backend, self._split.opened)
+        return write_instruction(
+            self.evidence, words, targets, notes, backend, self._split.opened, self._passing
+        )

@@ -100,7 +100,7 @@ def make_reward(
     measured = measure(lab, unmeasured_spec(split, plan), plan, repeats, statement.fair)
     spec = measured.spec
     targets = [TargetTest(test, measured.failures[test]) for test in spec.fail_to_pass]
-    instruction = instruct(statement, targets)
+    instruction = instruct(statement.beside(spec.pass_to_pass), targets)
     unfixed = split.change.base.read_all([*split.held, *split.inline, *split.fix])
     spec = add_decoys(lab, spec, unfixed, instruction)
     tests = lab.tests | {"spec.json": confirm(lab, spec).to_json()}

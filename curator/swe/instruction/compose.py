@@ -10,7 +10,7 @@ from dataclasses import replace
 
 from curator.llm import Backend
 from curator.swe.instruction.checker.evidence import Evidence
-from curator.swe.instruction.checker.fairness import unfair_demands
+from curator.swe.instruction.checker.fairness import guarding_demands, unfair_demands
 from curator.swe.instruction.checker.faults import Checker
 from curator.swe.instruction.wording import (
     content_words,
@@ -52,15 +52,21 @@ def write_instruction(
     rules: Sequence[str] = (),
     backend: Backend | None = None,
     open_build_files: Sequence[str] = (),
+    passing: Sequence[str] = (),
 ) -> str:
-    """`rules` are further sentences on the environment. `targets` should hold no unfair one."""
+    """The text of a task's instruction.
+
+    `targets` should hold no unfair one. `rules` are further sentences on the environment, and
+    `passing` are the required tests that pass on the unfixed tree.
+    """
     checker = Checker(evidence, [target.id for target in targets])
     sieve = _Sieve(checker)
     draft = _draft(words, evidence.changelog, sieve)
     telling = _telling_words(evidence)
     writer = CaseWriter(checker.held, targets, checker.needs, telling)
-    cases = tuple(writer.cases(sieve.tells, sieve.may_hint))
-    if len(cases) == 1 and cases[0].title not in (UNNAMED, UNTITLED):
+    guards = guarding_demands(checker.held, passing, telling)
+    cases = tuple(writer.cases(guards, sieve.tells, sieve.may_hint))
+    if len(cases) - len(guards) == 1 and cases[0].title not in (UNNAMED, UNTITLED):
         draft.offer_title(cases[0].title, sieve.tells)
     brief = Brief(
         draft.title,

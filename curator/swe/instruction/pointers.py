@@ -25,12 +25,12 @@ _COMMIT = r"\bcommit\s+`?[0-9a-f]{7,40}\b`?"
 REFERENCE = rf"(?:{_URL}|{_NUMBER}|{_COMMIT}|{_BARE})"
 IN_CODE = re.compile(rf"{_URL}|{_NUMBER}|{_COMMIT}", re.IGNORECASE)
 _ANYWHERE = re.compile(REFERENCE, re.IGNORECASE)
-_CODE = re.compile(r"^(```|~~~).*?^\1|`[^`\n]+`", re.M | re.S)
+CODE = re.compile(r"^(`{3,}|~{3,}).*?^\1|`[^`\n]+`", re.M | re.S)
 
 
 def pointers_in(text: str, commits: Sequence[str]) -> list[str]:
     """`commits` are the task's own commit ids, which are pointers wherever they stand."""
-    found = IN_CODE.findall(text) + _ANYWHERE.findall(_CODE.sub(" ", text))
+    found = IN_CODE.findall(text) + _ANYWHERE.findall(CODE.sub(" ", text))
     for word in re.findall(r"\b[0-9a-f]{7,40}\b", text):
         if any(commit.startswith(word) for commit in commits):
             found.append(word)

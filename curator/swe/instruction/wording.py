@@ -40,13 +40,17 @@ _HOUSEKEEPING = re.compile(
     r"|(?:version |v)?\d+\.\d+[\w.]*\W*(?:$|unreleased|\d{4}-\d\d)|unreleased)\b",
     re.IGNORECASE,
 )
-_SHOP_TALK = re.compile(
+_MECHANISM = re.compile(
     r"\b(?:(?:if|else|elif|except|catch)(?:-\w+)? (?:clause|branch|chain|block)|early return"
-    r"|(?:the|a|new|an existing) (?:[\w-]+ )?(?:guard|helper)s?|refactor\w*|mypy|stubtest|clippy"
-    r"|tests?|test_\w+|(?-i:CI|Test[A-Z]\w+)"
-    r"|changelog|snapshots?|docstrings?|doc comments?|benchmarks?"
-    r"|(?:truthiness|nil|null|bounds?|length|isinstance) checks?|doc/comments"
-    r"|review(?:ers?)?|root cause|internally|under the hood|fast path|in place)\b"
+    r"|(?:the|a|new|an existing) (?:[\w-]+ )?(?:guard|helper)s?|fast path|in place|local variable"
+    r"|(?:truthiness|nil|null|bounds?|length|isinstance) checks?|(?:it|them) through"
+    r"|via an? (?:[\w-]+ )?(?:flag|lock|cache|sentinel|counter))\b",
+    re.IGNORECASE,
+)
+_SHOP_TALK = re.compile(
+    r"\b(?:refactor\w*|mypy|stubtest|clippy|tests?|test_\w+|(?-i:CI|Test[A-Z]\w+)|changelog"
+    r"|snapshots?|docstrings?|doc[ /]comments?|benchmarks?|review(?:ers?)?|root cause|internally"
+    r"|under the hood|(?:happens|happened|occurs|this is|this was) because)\b"
     r"|^assert\b|^(?:docs?|tests?|ci|style|chore|build)(?:\([^()]*\))?: ",
     re.IGNORECASE,
 )
@@ -62,7 +66,8 @@ _HOW = (
 _VERB = rf"(?:(?:also|now|just|simply|only|always|instead|first|then|explicitly) )*(?:{_HOW})\b"
 _DIRECTIVE = re.compile(
     rf"{_PREFIX}(?!\w+ing\b){_VERB}(?![(`:])|\b(?:we|I|please|just|let's) {_VERB}"
-    r"|\bby (?:\w+ly |not |only )?(?!default)\w{2,}ing\b",
+    r"|\bby (?:\w+ly |not |only )?(?!default)\w{2,}ing\b"
+    r"|\bvia an? (?:[\w-]+ )?(?:flag|helper|lock|cache|sentinel|counter)\b",
     re.IGNORECASE,
 )
 _METHOD = re.compile(
@@ -89,6 +94,7 @@ _BEHAVIOUR = re.compile(
 _NAMES_A_MEANS = re.compile(rf"{_PREFIX}(?:re)?us(?:e|ing)\b", re.IGNORECASE)
 # A capitalised word that is no noun or joining word, and has no verb after it.
 _ORDER = re.compile(
+    r"(?:Make|Keep|Set|Let|Put|Mark|Handle|Ensure|Remove|Drop|Avoid|Update|Change|Simplify) |"
     r"(?:Also |Now |Instead, )?(?!(?:The|An?|This|That|These|Those|It|They|There|When|If|While|With"
     r"|Without|In|On|At|For|From|To|After|Before|Prior|Since|Because|Once|But|And|So|No|Not|Any|All"
     r"|Each|Every|Both|Some|Other|Such|One|Two|Now|Today|Given|Per|As|Add|Allow|Support|Reject"
@@ -121,7 +127,12 @@ def is_housekeeping(sentence: str) -> bool:
 
 def is_shop_talk(sentence: str) -> bool:
     """Whether it speaks of the code's inner shape, its tests or its tools."""
-    return _SHOP_TALK.search(sentence) is not None
+    return names_a_mechanism(sentence) or _SHOP_TALK.search(sentence) is not None
+
+
+def names_a_mechanism(sentence: str) -> bool:
+    """Whether it speaks of a piece of code that no user sees, such as a guard or a branch."""
+    return _MECHANISM.search(sentence) is not None
 
 
 def is_of_other_work(message: str) -> bool:

@@ -63,11 +63,20 @@ def task(folder, base=CALC, fix=FIX, tests=TESTS, *, archive=True):
     return folder
 
 
-def written(folder, title=PROBLEM, backend=None, targets=("all",), failure="", opened=(), **words):
+def written(
+    folder,
+    title=PROBLEM,
+    backend=None,
+    targets=("all",),
+    failure="",
+    opened=(),
+    passing=(),
+    **words,
+):
     """With one id for all the tests, as some runners have, every changed test is a target."""
     tests = [TargetTest(each, failure) for each in targets]
     text = write_instruction(
-        read_evidence(folder), Words(title, **words), tests, (), backend, opened
+        read_evidence(folder), Words(title, **words), tests, (), backend, opened, passing
     )
     write(folder, {"instruction.md": text})
     return text

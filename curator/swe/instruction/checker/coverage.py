@@ -5,8 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from curator.swe.instruction.wording import content_words, split_names
-from curator.swe.instruction.writer.demands import Demand
-from curator.swe.instruction.writer.remarks import title_of
+from curator.swe.instruction.writer.demands import PLACEHOLDER, Demand
 
 
 def uncovered(text: str, demands: Sequence[Demand]) -> Iterator[str]:
@@ -14,7 +13,10 @@ def uncovered(text: str, demands: Sequence[Demand]) -> Iterator[str]:
     said = content_words(split_names(text))
     code = "".join(text.split()).replace("'", '"')
     tests = [each.test for each in demands if each.test and each.test.is_changed]
-    titles = {test: content_words(split_names(title_of(test))) for test in tests}
+    titles = {
+        test: content_words(split_names(PLACEHOLDER.sub(" ", " ".join(test.titles))))
+        for test in tests
+    }
     uses = Counter(word for words in titles.values() for word in words)
     for test, words in titles.items():
         own = {word for word in words if uses[word] == 1} or words

@@ -1,14 +1,16 @@
-"""Finds what the target tests demand and no instruction could fairly state."""
+"""Decides which of the tests' demands an instruction has room for, and can fairly state."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from curator.swe.instruction.writer.brief import Needs
 from curator.swe.instruction.writer.demands import Demand, HeldTests
-from curator.swe.instruction.writer.examples import listing_of, listing_of_data
+from curator.swe.instruction.writer.examples import listing_of, listing_of_data, new_cases
 
 EXAMPLES_LIMIT = 24_000
 """Characters, for all the examples of an instruction."""
+GUARDS_LIMIT = 8_000
+"""Further characters, for the examples that hold on the unfixed tree."""
 
 
 def unfair_demands(held: HeldTests, needs: Needs, telling: frozenset[str]) -> list[Demand]:
@@ -24,6 +26,20 @@ def unfair_demands(held: HeldTests, needs: Needs, telling: frozenset[str]) -> li
         else:
             shown |= sizes[each]
     return [each for each in held.demands if each not in fair]
+
+
+def guarding_demands(
+    held: HeldTests, passing: Sequence[str], telling: frozenset[str]
+) -> list[Demand]:
+    """New checks that pass on the unfixed tree. A solver could break one without knowing of it."""
+    found = []
+    room = GUARDS_LIMIT
+    for each in held.demands_that_hold(passing):
+        size = sum(size for _, size in _sizes(each, telling))
+        if each.test and (not each.test.earlier or new_cases(each.test)) and size <= room:
+            found.append(each)
+            room -= size
+    return found
 
 
 def _avoidable_private_names(held: HeldTests, needs: Needs) -> set[str]:

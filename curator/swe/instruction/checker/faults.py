@@ -16,7 +16,7 @@ from curator.swe.instruction.checker.needs import find_needs
 from curator.swe.instruction.checker.remedy import Remedy
 from curator.swe.instruction.checker.task_folder import read_evidence
 from curator.swe.instruction.checker.usage import Usage
-from curator.swe.instruction.pointers import pointers_in
+from curator.swe.instruction.pointers import CODE, pointers_in
 from curator.swe.instruction.wording import (
     DEBRIS_LINE,
     TOOL_TAG,
@@ -102,6 +102,7 @@ class Checker:
         self.needs = find_needs(evidence, Usage(evidence.tests, self.held.parts, self.held.demands))
         self.secrets = Secrets(evidence, self.needs)
         self.remedy = Remedy(evidence, self.needs)
+        self._test_code = "\n".join(line for file in evidence.tests for line in file.new.code_lines)
         self._tree_is_whole = evidence.tree_is_whole
 
     def faults(self, text: str, commits: Sequence[str] = ()) -> list[InstructionFault]:
@@ -111,9 +112,13 @@ class Checker:
         """What a text holds and should not."""
         for leak in self.secrets.found_in(text):
             yield InstructionFault("leak", leak)
-        for pointer in pointers_in(text, commits):
-            yield InstructionFault("pointer", f"{pointer} leads to the pull request or its history")
         prose = [block for block, is_code in blocks(problem_of(text)) if not is_code]
+        for pointer in pointers_in(text, commits):
+            # In an example it can be the very input that is tested.
+            is_data = pointer in self._test_code and pointer not in "\n".join(prose)
+            if not is_data:
+                detail = f"{pointer} leads to the pull request or its history"
+                yield InstructionFault("pointer", detail)
         for sentence in (each for block in prose for each in sentences(block)):
             if self.remedy.is_told_by(sentence) and not any(self.secrets.found_in(sentence)):
                 yield InstructionFault("remedy", f"tells how the fix works: {sentence}")
@@ -142,7 +147,7 @@ class Checker:
 
 
 def _debris(text: str, prose: Sequence[str]) -> Iterator[str]:
-    outside_code = re.sub(r"^(```|~~~).*?^\1|`[^`\n]+`", "", text, flags=re.M | re.S)
+    outside_code = CODE.sub("", text)
     yield from TOOL_TAG.findall(outside_code)
     yield from re.findall(rf"^(?:{DEBRIS_LINE})$", outside_code, re.M | re.I)
     for block in prose:

@@ -13,6 +13,7 @@ from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.wording import (
     content_words,
     directs,
+    names_a_mechanism,
     names_a_method,
     speaks_of_the_fix,
     split_names,
@@ -22,6 +23,7 @@ from curator.swe.instruction.writer.brief import Needs
 _CODE_LIKE = re.compile(r"`[^`]+`|[\w$]*(?:_|[a-z][A-Z]|\w\.[A-Za-z_]\w)[\w$.]*|\w+(?=\()")
 _STRING = re.compile(r"[\"'].*")
 _LEFT_OUT = re.compile(r"\b(?:skip|avoid|drop|remove|don't|do not|stop)\w* `?(\w+)", re.IGNORECASE)
+_SWAP = re.compile(r"\W*(?:replac|migrat|switch)\w* (.{1,200}?) (?:with|to|by) (.+)", re.IGNORECASE)
 _SHORTEST_WORD = 4
 
 
@@ -31,6 +33,7 @@ class Remedy:
     def __init__(self, evidence: Evidence, needs: Needs) -> None:
         # A task that asks for a new program has to say how it works.
         changed = evidence.fix if any(file.before for file in evidence.fix) else []
+        self._changes_code = bool(changed)
         self._tree_is_whole = evidence.tree_is_whole
         shown = [file.after for file in evidence.tests if evidence.tree_is_whole]
         new_tests = _names_on_written_rows(evidence.tests)
@@ -41,12 +44,14 @@ class Remedy:
         added = _names_on_written_rows(changed) - public
         removed = _names_on_written_rows(file.undone for file in changed) - public
         self._touched = added | removed
+        self._stated = {*needs.errors, *_words(stated)}
+        self._gone = _names_on_written_rows(file.undone for file in changed)
         # A test may call a library's function too, which does not make it the project's interface.
         declared = {each.name for file in changed for each in file.new.declarations}
         lines = [line for file in changed for line in (*_written(file), *_written(file.undone))]
         near = [line for file in changed for line in _written(file, reach=1)]
         called = {name for line in lines + near for name in re.findall(r"\.(\w{4,})\(", line)}
-        self._borrowed = called - declared - _words(stated)
+        self._borrowed = called - declared - self._stated
         self._phrases = {phrase for line in lines for phrase in _phrases(_STRING.sub("", line))}
         self._brought_in = {name for name in added - removed if len(name) > 2}
         if not evidence.tree_is_whole:
@@ -63,9 +68,24 @@ class Remedy:
         is_method = names_a_method if self._tree_is_whole else directs
         if not (is_outright or is_method(sentence)):
             return False
-        named = _code_words(sentence) & self._brought_in
+        named = _code_words(sentence)
         shared = content_words(sentence) & self._added_stems
-        return bool(named) or len(shared) >= (1 if is_outright else 2)
+        if named & self._brought_in or len(shared) >= (1 if is_outright else 2):
+            return True
+        is_plain = is_outright or directs(sentence)
+        if is_plain and self._changes_code and names_a_mechanism(sentence):
+            return True
+        return self._tree_is_whole and (bool(shared) or self._echoes_the_edit(sentence, is_plain))
+
+    def _echoes_the_edit(self, sentence: str, is_plain: bool) -> bool:
+        """It names a changed call, or what one replaces, or writes a new name out in full."""
+        if is_plain and _code_words(sentence) & self._borrowed:
+            return True
+        swap = _SWAP.match(sentence)
+        if swap and _code_words(swap[1]) & self._gone and not self._stated & _words([swap[2]]):
+            return True
+        words = re.findall(r"[a-z]{8,}", sentence)
+        return any(word.startswith(tuple(self._brought_in)) for word in words)
 
     def is_hinted_by(self, sentence: str) -> bool:
         """Likely enough to leave a sentence out, which costs little."""

@@ -62,7 +62,7 @@ class Listing:
 
 @dataclass(frozen=True)
 class Case:
-    """What one target test demands."""
+    """What one test demands."""
 
     title: str
     remark: str
@@ -70,6 +70,7 @@ class Case:
     listings: tuple[Listing, ...]
     replaces: str = ""
     """The file of the unfixed tree that holds an older form of it."""
+    holds_today: bool = False
 
 
 @dataclass(frozen=True)

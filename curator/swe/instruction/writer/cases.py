@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
+from curator.swe.instruction.pointers import pointers_in
 from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.wording import content_words, sentences
 from curator.swe.instruction.writer.brief import Case, Listing, Needs, TargetTest
@@ -36,9 +37,12 @@ class CaseWriter:
         ]
         self._shown: set[Part | Revision | str] = set()
 
-    def cases(self, tells: Judge, may_hint: Judge) -> Iterator[Case]:
-        """New tests come first. `tells` strikes a title or a failure, and `may_hint` a comment."""
-        for demand in sorted(self._held.demands, key=_age):
+    def cases(self, guards: Sequence[Demand], tells: Judge, may_hint: Judge) -> Iterator[Case]:
+        """New targets come first, and last the `guards`, which pass already.
+
+        `tells` strikes a title or a failure, and `may_hint` a comment.
+        """
+        for demand in (*sorted(self._held.demands, key=_age), *guards):
             listings = tuple(self._listings(demand))
             if not listings:
                 continue
@@ -53,7 +57,7 @@ class CaseWriter:
             remark = _remark(test, may_hint)
             remark = "" if content_words(remark) <= content_words(title) else remark
             replaces = test.source.file.path if test.is_changed and test.earlier else ""
-            yield Case(title, remark, failure, listings, replaces)
+            yield Case(title, remark, failure, listings, replaces, demand in guards)
 
     def _listings(self, demand: Demand) -> Iterator[Listing]:
         """An unchanged test has some only if it is the first to use something new."""
@@ -72,7 +76,10 @@ class CaseWriter:
 
 
 def _title(test: Part, tells: Judge) -> str:
-    return " ".join(clean(title_of(test), tells)[:1]).removesuffix(".") or UNTITLED
+    title = title_of(test)
+    if title.isalnum() and not (tells(title) or pointers_in(title, ())):
+        return title
+    return " ".join(clean(title, tells)[:1]).removesuffix(".") or UNTITLED
 
 
 def _remark(test: Part, may_hint: Judge) -> str:

@@ -19,7 +19,7 @@ class Demand:
 
     test: Part | None
     targets: list[str]
-    """The runner's ids for it."""
+    """The runner's ids for it. It has none if it passes on the unfixed tree."""
     support: list[Part] = field(default_factory=list)
     """The new or changed helpers, fixtures and tables that it uses."""
     data: list[Revision] = field(default_factory=list)
@@ -99,6 +99,16 @@ class HeldTests:
             heirs = [each for each in loose if part.declares.intersection(each.split("::"))]
             if heirs:
                 yield Demand(None, heirs, support=[part])
+
+    def demands_that_hold(self, passing: Sequence[str]) -> Iterator[Demand]:
+        """Of the changed tests that are no targets, those that have an id among `passing`."""
+        targets = {demand.test for demand in self.demands}
+        for test in self._tests:
+            if test.is_changed and test not in targets:
+                pieces = [max(PLACEHOLDER.split(title), key=len).strip() for title in test.titles]
+                near = (each for each in passing if any(piece in each for piece in pieces))
+                if any(test in self._tests_of(each) for each in near):
+                    yield self._demand(test, [])
 
     def _tests_of(self, target: str) -> list[Part]:
         """The tests whose names, titles and surroundings best explain an id."""

@@ -10,6 +10,7 @@ OPENING_PARAGRAPHS = 2
 
 _LONGEST_TITLE = 150
 _NOT_PROSE = ("**", "```", "~~~")
+_AND_TESTS = re.compile(r",? (?:and|with|\+) (?:add )?(?:unit |regression )?(?:tests?|docs)$")
 _COMMIT_TYPE = re.compile(
     r"^(- )?(?:fix|feat|chore|refactor|perf|bug|bugfix)(?:\(([^()]*)\))?!?: *", re.IGNORECASE
 )
@@ -26,7 +27,7 @@ class Draft:
 
     def offer_title(self, text: str, gives_away: Judge) -> None:
         """The first that is fit becomes the title."""
-        for block in clean(_without_commit_type(text), gives_away)[:1]:
+        for block in clean(_without_commit_type(_AND_TESTS.sub("", text)), gives_away)[:1]:
             title = block.removeprefix("- ").strip("*").removesuffix(".")
             if not self.title and len(title) <= _LONGEST_TITLE and self._is_news(title, 1):
                 self.title = title
@@ -41,10 +42,11 @@ class Draft:
     def add_opening(self, text: str, gives_away: Judge, is_wanted: Judge) -> None:
         """A fix's author gives the symptom first, and goes on to the cure and its history."""
         text = text.replace("\r\n", "\n")
-        if text.startswith("* "):
+        if is_squashed := bool(re.match(r"\* .*(\n\n|\n?\Z)", text)):
             text = re.split(r"\n\n\* ", text[2:], maxsplit=1)[0]
         if is_of_other_work(text):
             return
+        text = text.partition("\n")[2] if is_squashed else text
         if not re.search(r"^(#+ |\*\*)", text, re.MULTILINE):
             text = _first_paragraphs(text)
         self.add(text, gives_away, is_wanted)

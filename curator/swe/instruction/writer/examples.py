@@ -19,6 +19,7 @@ CONTEXT_LINES = 2
 GAP = "..."
 
 _ASSERTION = re.compile(r"assert|expect|require\.|should|verify|check|t\.(Run|Error|Fatal)", re.I)
+_ISSUE_NUMBER = re.compile(r"(?:(?<=issue)|(?<=issue[ _-])|(?<=gh[_-])|(?<=#))\d+", re.I)
 _LITERAL = re.compile(r'"[^"]*"|\d+')
 
 
@@ -31,6 +32,8 @@ def listing_of(part: Part, telling: Collection[str]) -> Listing:
     text = _with_gaps(
         {row: lines[row] if row in quoted else lines[row].rstrip() for row in rows}, lines
     )
+    for title in part.titles:
+        text = text.replace(title, _ISSUE_NUMBER.sub("N", title), 1) if title else text
     is_movable = quoted.isdisjoint(rows)
     language = PurePosixPath(part.source.file.path).suffix[1:]
     return Listing(textwrap.dedent(text) if is_movable else text, language)
@@ -67,6 +70,14 @@ def _is_case(part: Part, item: Item) -> bool:
     return item.is_row or bool(_ASSERTION.search(part.source.lines(item.rows)[0]))
 
 
+def new_cases(part: Part) -> list[Item]:
+    """The assertions and rows of tables that a part's older form lacks."""
+    earlier = part.earlier
+    known = {earlier.source.essence(item.rows) for item in earlier.items} if earlier else set()
+    cases = (item for item in part.items if _is_case(part, item))
+    return [item for item in cases if part.source.essence(item.rows) not in known]
+
+
 def _old_rows(part: Part) -> Iterator[int]:
     """The cases that the unfixed tree has too, where new ones of their kind stand beside them."""
     if (
@@ -74,14 +85,13 @@ def _old_rows(part: Part) -> Iterator[int]:
         or sum(map(bool, map(str.strip, part.source.lines(part.rows)))) <= WHOLE_LINES
     ):
         return
-    known = {part.earlier.source.essence(item.rows) for item in part.earlier.items}
     cases = [item for item in part.items if _is_case(part, item)]
-    new = [item for item in cases if part.source.essence(item.rows) not in known]
+    new = set(new_cases(part))
     kinds = {item.is_row for item in new}
     inside_new = {row for item in new if item.is_row for row in item.rows}
     for item in cases:
-        is_old = part.source.essence(item.rows) in known and item.rows.start not in inside_new
-        if is_old and (item.is_row in kinds or len(part.rows) > 4 * WHOLE_LINES):
+        is_old = item not in new and item.rows.start not in inside_new
+        if is_old and (item.is_row in kinds or (item.is_row and len(part.rows) > 4 * WHOLE_LINES)):
             yield from item.rows
 
 

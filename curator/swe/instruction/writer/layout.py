@@ -26,8 +26,13 @@ WHAT_IS_TAKEN = (
     "Only your changes to source files are taken. Changes to tests, test data, test settings, "
     "installed packages and build files are discarded"
 )
+REPLACES = "This replaces the older form in"
+FAILS = "Today it ends in"
+HOLDS = "This holds today, and has to stay so."
+DATA = "With this in"
 GRADING_RULES = (KEEP_PASSING, WHAT_IS_TAKEN, RULE)
 
+_OWN_LINE = re.compile(rf"^({REPLACES}|{FAILS}|{HOLDS}|{DATA}).*", re.M)
 _OWN_SECTION = re.compile(r"^## (Cases to get right|Interface|Wording|Your task)\n", re.M)
 
 
@@ -52,18 +57,14 @@ def statement(brief: Brief) -> str:
     return "\n\n".join(parts + [f"{head}\n\n{body}" for head, body in sections.items() if body])
 
 
-def problem_of(text: str, *, with_cases: bool = True) -> str:
+def problem_of(text: str) -> str:
     """An instruction without what `instruction` adds to any problem."""
-    first, *rest = _OWN_SECTION.split(text.replace(UNTITLED, "").replace(CASES, "## Cases\n"))
-    if not with_cases:
-        first = first.partition("## Cases\n")[0]
-    own = (NAMES, TEXTS, TASK.partition(", even")[0])
-    others = [
-        body
-        for name, body in zip(rest[::2], rest[1::2], strict=True)
-        if not f"## {name}\n{body}".startswith(own) and name != "Wording"
-    ]
-    return "\n".join([first.replace("## Cases\n", ""), *others])
+    text = _OWN_LINE.sub("", text.replace(UNTITLED, "").replace(CASES, ""))
+    first, *rest = _OWN_SECTION.split(text)
+    own = (NAMES, TEXTS.partition(", where")[0], TASK.partition(", even")[0])
+    sections = zip(rest[::2], rest[1::2], strict=True)
+    others = [body for name, body in sections if not f"## {name}\n{body}".startswith(own)]
+    return "\n".join([first, *others])
 
 
 def words_of(text: str) -> Words:
@@ -73,18 +74,18 @@ def words_of(text: str) -> Words:
 
 
 def _case(number: int, case: Case) -> str:
-    said = [case.remark]
-    if case.replaces:
-        said.append(f"This replaces the older form in {_code(case.replaces)}.")
-    if case.failure:
-        said.append(f"Today it ends in {_code(case.failure)}.")
-    parts = [f"### {number}. {case.title}", " ".join(filter(None, said))]
+    facts = [
+        f"{REPLACES} {_code(case.replaces)}." if case.replaces else "",
+        f"{FAILS} {_code(case.failure)}." if case.failure else "",
+        HOLDS if case.holds_today else "",
+    ]
+    parts = [f"### {number}. {case.title}", case.remark, " ".join(filter(None, facts))]
     return "\n\n".join(filter(None, [*parts, *map(_listing, case.listings)]))
 
 
 def _listing(listing: Listing) -> str:
     fence = "`" * max(3, _longest_ticks(listing.text) + 1)
-    lead = f"With this in {_code(listing.data_path)}:\n\n" if listing.data_path else ""
+    lead = f"{DATA} {_code(listing.data_path)}:\n\n" if listing.data_path else ""
     return f"{lead}{fence}{listing.language}\n{listing.text}\n{fence}"
 
 

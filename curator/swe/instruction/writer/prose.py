@@ -57,6 +57,7 @@ _CODE_SPAN = re.compile(r"[:{]\w+[:}]`[^`]+`|(`[^`]+`)")
 _CAUSE = re.compile(
     r",? (?:because|since|by \w+ing|so (?:we|I)|instead of \w+ing|rather than \w+ing)\b|; | \u2014 "
 )
+_EFFECT = re.compile(r"^This (?=caus|led to|leads to|result\w+ in)")
 _REFERS_BACK = re.compile(r"(?:This|That|These|Those|It|They|The same|So|However|Also|Instead)\b")
 
 
@@ -132,6 +133,7 @@ def _clean_sentences(block: str, gives_away: Judge, is_wanted: Judge = bool) -> 
     lost_last = False
     for sentence in map(_without_references, sentences(block)):
         part = _harmless_part(sentence, gives_away) if _is_prose(sentence) else ""
+        part = _EFFECT.sub("The present behaviour ", part) if lost_last else part
         if part and is_wanted(part) and not (lost_last and _REFERS_BACK.match(part)):
             kept.append(part)
             lost_last = part != sentence

@@ -45,6 +45,7 @@ def remark_of(test: Part) -> str:
     lines = test.source.outline.code_lines
     starts = [item.rows.start for item in test.items if not item.is_row]
     first, last = test.rows.start, min(starts, default=test.rows.stop)
+    head_end = max((row for row in range(first, last) if lines[row].strip()), default=first)
     comments = [(text, row) for text, row in test.source.outline.comments if not lines[row].strip()]
     for text, row in reversed(comments):
         if row + text.rstrip().count("\n") + 1 == first:
@@ -52,7 +53,9 @@ def remark_of(test: Part) -> str:
     opening: list[str] = []
     next_row = None
     for text, row in comments:
-        if first <= row < last and next_row in (None, row):
+        is_opening = first <= row < test.rows.start or head_end < row < last
+        is_new = test.earlier is None or row in test.source.file.written_rows
+        if is_opening and is_new and next_row in (None, row):
             opening.append(_COMMENT_MARKS.sub("", text))
             next_row = row + 1 if "\n" not in text.rstrip() and '"""' not in text else -1
     remark = " ".join(" ".join(opening).split())

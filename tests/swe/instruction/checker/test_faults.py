@@ -137,6 +137,7 @@ def test_a_bare_title_is_refused(folder, form):
     "remedy",
     [
         "The fix is to take the inner value first.",
+        "Replace the guard with a bounds check.",
         "Compute an inner value, and check that it is inside.",
     ],
 )

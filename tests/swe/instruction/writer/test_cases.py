@@ -98,7 +98,7 @@ def test_a_case_has_its_tests_own_account_and_failure_but_no_other_comment(tmp_p
     '''
     text = written(changed(tmp_path, "", held), failure="assert 0 == <Top at 0x7f3a2b1c90d0>")
     assert cases(text).endswith(
-        "### 1. far\n\nA huge value gives the upper bound. "
+        "### 1. far\n\nA huge value gives the upper bound.\n\n"
         "Today it ends in `assert 0 == <Top at …>`.\n\n"
         "```py\ndef test_far():\n    assert clamp(99, 0, 9) == 9\n```\n"
     )
@@ -213,3 +213,20 @@ def test_a_test_named_like_its_file_is_not_taken_for_another(tmp_path, path, old
     task(tmp_path, CALC | {path: old}, tests={path: old + new})
     ids = [f"{path}::{name}"]
     assert "a(2)" in written(tmp_path, targets=ids)
+
+
+def test_a_new_test_that_passes_already_is_shown_if_it_is_required(tmp_path):
+    held = "def test_low():\n    assert clamp(-1)\ndef test_lower():\n    assert clamp(-2)\n"
+    changed(tmp_path, "", FAIR + held)
+    text = written(tmp_path, targets=[f"{PATH}::test_fair"], passing=[f"{PATH}::test_low"])
+    assert "### 2. low\n\nThis holds today, and has to stay so.\n\n```py\ndef test_low()" in text
+    assert "clamp(-2)" not in text
+
+
+def test_an_issues_number_leaves_a_tests_name_and_a_tested_address_stays(tmp_path):
+    address = "https://github.com/a/b/pull/1"
+    held = f'#[test]\nfn issue_123_keeps_top() {{\n    assert!(parse("{address}"));\n}}\n'
+    text = written(task(tmp_path, tests={"tests/calc.rs": held}))
+    assert "123" not in text
+    assert address in text
+    assert instruction_faults(tmp_path) == []

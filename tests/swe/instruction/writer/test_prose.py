@@ -162,3 +162,10 @@ def test_an_instruction_can_be_written_again_from_itself(folder):
     text = written(folder, body="The volume slider jumps.")
     words = words_of(text)
     assert written(folder, words.title, body=words.body) == text
+
+
+def test_the_effect_of_a_struck_cause_is_kept(folder):
+    body = "There is no early return. This caused the slider to jump."
+    assert problem(written(folder, body=body))[1:] == [
+        "The present behaviour caused the slider to jump."
+    ]
