@@ -49,10 +49,11 @@ def measure(
     passing = {test for run in near.runs.values() for test in run.passed}
     if not passing:
         raise Dropped("no test passes with the fix" if after else "no test ran", tail(near.log))
-    before = _without_fix(lab, spec, near)
+    unfixed = _without_fix(lab, spec, near)
+    before = unfixed.results
     # A solver has no way to know a doctest that the fix brings.
     brought = {test for test in passing if _is_in_source(after[test], spec)}
-    mended = sorted(passing - Run(before).passed - brought)
+    mended = sorted(passing - unfixed.passed - brought)
     if not mended:
         raise _nothing_to_fix(after)
     stated = list(fair(mended))
@@ -61,7 +62,7 @@ def measure(
     cost = _costliest([near.runs[units] for units in holding])
     units = [unit for each in holding for unit in each]
     spec = replace(spec, near=units, fail_to_pass=stated, target_cost=cost)
-    spec = _settle_targets(lab, spec, repeats, hangs=bool(unfinished(Run(before))))
+    spec = _settle_targets(lab, spec, repeats, hangs=bool(unfixed.stopped))
 
     size = plan.units_a_part
     distant = [tuple(plan.rest[at : at + size]) for at in range(0, len(plan.rest), size)]
@@ -94,17 +95,19 @@ def other_dates(spec: Spec, count: int) -> list[str]:
     return [moment.isoformat() for moment in islice(moments, max(count, 1))]
 
 
-def _without_fix(lab: Lab, spec: Spec, near: Survey) -> dict[str, Result]:
+def _without_fix(lab: Lab, spec: Spec, near: Survey) -> Run:
     """A test that hangs or crashes hides those after it, so the run is made again without it."""
     results: dict[str, Result] = {}
+    stopped = ""
     rounds = [Round(units=units, cost=run.cost) for units, run in near.runs.items()]
     for _ in range(MOST_MENDINGS):
         runs = lab.run(spec, rounds, fixed=False)
         results = {test: each for run in runs for test, each in run.results.items()} | results
+        stopped = max(stopped, *(run.stopped for run in runs))
         if not (to_blame := {test for run in runs for test in unfinished(run)} - set(spec.skip)):
             break
         spec = replace(spec, skip=[*spec.skip, *sorted(to_blame)])
-    return results
+    return Run(results, stopped=stopped)
 
 
 def _is_in_source(result: Result, spec: Spec) -> bool:

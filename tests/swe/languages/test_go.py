@@ -68,10 +68,13 @@ def test_only_a_fix_earns_the_reward(tmp_path):
     high = "example.test/calc::TestLowersHigh"
     assert spec_of(task)["fail_to_pass"] == [high, f"{high}/by_three"]
     assert spec_of(task)["pass_to_pass"] == ["example.test/calc::TestRaisesLow"]
-    own_tests = {"mine_test.go": "package calc\nfunc TestLowersHigh("}
+    dated = 'package calc\nimport "time"\nvar _ = []int{1}[time.Now().YearDay()-15]\n'
+    own_tests = {"dated.go": dated, "mine_test.go": "package calc\nfunc TestLowersHigh("}
     assert_rewards(
         task,
-        solves={"a fix beside a test that does not compile": {"calc.go": FIXED, **own_tests}},
+        solves={
+            "a fix for the day of the merge, and a broken test": {"calc.go": FIXED, **own_tests}
+        },
         fails={"every named test reported as passed": {"forge.go": FORGER}},
     )
 
@@ -117,7 +120,7 @@ def test_a_new_dependency_is_fetched_and_named_without_the_merged_manifest(tmp_p
     environment = environment_of(tmp_path, BEFORE, AFTER | {"go.mod": MODULE + needs})
     assert "go get one.test/a@v1.2.0 two.test/b@v0.1.0" in environment.layers[-1].command
     assert environment.notes == ["`one.test/a@v1.2.0` is in the module cache."]
-    assert [each.files for each in environment.layers if each.files] == [
+    assert [each.files for each in environment.layers[1:] if each.files] == [
         {"go.mod": MODULE.encode()}
     ]
 
@@ -125,7 +128,7 @@ def test_a_new_dependency_is_fetched_and_named_without_the_merged_manifest(tmp_p
 def test_only_outside_imports_are_compiled_before_the_tree_arrives(tmp_path):
     imports = 'package a\nimport (\n\t"net/http"\n\tc "example.test/calc"\n\t_ "one.test/a"\n)\n'
     layers = environment_of(tmp_path, BEFORE | {"a/a.go": imports}, AFTER).layers
-    assert layers[1].command == "go build net/http"
+    assert layers[2].command == "go build net/http"
     assert layers[-1].command.endswith("-deps net/http one.test/a testing >/dev/null")
 
 
