@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
 from curator.swe.decoys.flow import ACCESSES, ONLY_LOOKS, Flow, Trail, Written
 from curator.swe.decoys.style import is_call_of
@@ -14,6 +15,8 @@ NOT, AND, OR = ("not", "!"), ("and", "&&"), ("or", "||")
 OPERATORS = {"==": "!=", "===": "!==", "is": "is not", "in": "not in", "<": ">=", ">": "<="}
 BOOLEANS = {"true": "false", "True": "False"}
 VERDICTS = {"valid": "invalid", "invalid": "valid"}
+CONTINUATIONS, ENDINGS = ("then", "end", "expect"), ("done", "resolve")
+COUNTS_ASSERTIONS = re.compile(r"\.(plan|assertions)\(")
 MUST_RAISE = re.compile(r"\bfail\w*\(|assert False|\b(raise|throw) ")
 
 
@@ -65,15 +68,23 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
             for condition in operands[:1]:
                 yield from _of_condition(condition, is_call_of(style.truths, term), term, flow)
         elif is_call_of(style.raises, term):
-            for operand in operands:
-                if operand.kind in ACCESSES and re.search("[A-Z_]", operand.name):
-                    yield Expectation(Claim.EXCEPTION, operand, term, Trail(term))
+            for operand in [each for each in operands if _is_type(each, flow)][:1]:
+                yield Expectation(Claim.EXCEPTION, operand, term, Trail(term))
         if _is_statement(term):
             yield from _swapped_lists(term)
             yield from _renamed(term, term, flow)
             yield from _narrowed_assertion(term, flow)
             if not ONLY_LOOKS.fullmatch(term.name) and (line := style.raising(term)):
                 yield Expectation(Claim.NO_EXCEPTION, term, term, Trail(term), line)
+
+
+def _is_type(term: Term, flow: Flow) -> bool:
+    """Not a variable or a constant, which may hold a message."""
+    if term.kind not in ACCESSES:
+        return False
+    if flow.binder_of(term):
+        return re.fullmatch(r"[A-Z]\w*(Error|Exception)", term.name) is not None
+    return re.fullmatch(r"[A-Z]+[a-z]\w*|[a-z_]+_(error|argument|range)", term.name) is not None
 
 
 def _is_statement(call: Term) -> bool:
@@ -238,7 +249,25 @@ def _indirection(side: list[Written]) -> tuple[bool, int]:
 
 def _always_runs(term: Term, flow: Flow) -> bool:
     """Whether no solution can pass the test without meeting `term`, if one solution meets it."""
+    test = flow.test_of(term)
+    within = list(takewhile(lambda outer: outer is not test, term.ancestors()))
+    callbacks = (outer for outer in within if outer.kind is Kind.FUNCTION)
+    if test and not all(_is_sure_to_be_called(each, test, flow) for each in callbacks):
+        return False
     return not any(_may_skip(outer, term, flow) for outer in term.ancestors())
+
+
+def _is_sure_to_be_called(function: Term, test: Term, flow: Flow) -> bool:
+    """The test calls it, goes through a table with it, or cannot end without it."""
+    call = function.parent
+    if flow.calls_of(function) or COUNTS_ASSERTIONS.search(test.text):
+        return True
+    if not call or call.kind is not Kind.CALL:
+        return False
+    if tables := list(flow.style.parameter_origins(function, 0, "")):
+        return all(flow.is_fixed(each.term) for each in tables)
+    is_last = any(each.name in ENDINGS for each in function.walk(Kind.NAME))
+    return is_last or call.parts[0] is function or call.name in CONTINUATIONS
 
 
 def _may_skip(outer: Term, term: Term, flow: Flow) -> bool:

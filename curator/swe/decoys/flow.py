@@ -90,7 +90,7 @@ class Flow:
                 for part in given:
                     yield from self.written(part, trail, steps)
         elif steps and term.kind in (Kind.GROUP, Kind.PAIR, Kind.CALL):
-            if term.kind is not Kind.CALL or steps[0] is not Move.EACH:
+            if term.kind is not Kind.CALL or (trail.row and steps[0] is not Move.EACH):
                 parts = term.arguments if term.kind is Kind.CALL else term.parts
                 yield from self._within(parts, trail, steps)
         elif not steps:
@@ -131,6 +131,8 @@ class Flow:
             steps, name = (_step_of(name), *steps), name.parts[0]
         binder = self.binder_of(name)
         if not binder or (self._is_also_input(use, binder) and not self._is_only_expected(steps)):
+            return
+        if name is not use and self._is_handed_over_whole(name, binder):
             return
         for origin in self._origins(binder, steps):
             yield from self.written(origin.term, trail, origin.steps)
@@ -183,6 +185,16 @@ class Flow:
             if other is not binder.pattern and not self._is_only_looked_at(other):
                 return True
         return False
+
+    def _is_handed_over_whole(self, name: Term, binder: Binder) -> bool:
+        """Whether a record is an argument of the code under test, with all its fields."""
+        return any(
+            other.parent
+            and other.parent.kind is Kind.CALL
+            and self.binder_of(other) is binder
+            and not self._is_only_looked_at(other)
+            for other in self._uses[name.name]
+        )
 
     def _is_only_expected(self, steps: Steps) -> bool:
         """Whether `steps` lead to a named column of a table, which no test takes as an input."""

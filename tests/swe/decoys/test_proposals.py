@@ -31,6 +31,7 @@ VALUES = [
     ("t.py", "def check(a, b): assert f(a) == b\ndef test(): check(7, b=41)"),
     ("t.js", JS.format("expect(f(7)).toEqual({ key: 41 })")),
     ("t.js", JS.format("assert.strictEqual(f(7), 'want', 'message')")),
+    ("t.js", JS.format("f(7, (result) => { assert.equal(result, 41); done() })")),
     ("t.js", JS.format("f(7).should.equal(41)")),
     ("t.js", JS.format("request(app).get('/in').expect('Header', 'want')")),
     ("t.js", "it.each([[7, 41]])('%s', (a, b) => { expect(f(a)).toBe(b) })"),
@@ -85,6 +86,10 @@ def test_the_expected_value_is_changed_and_no_input(path, text):
         py("if f(7):\n    assert g() == 41"),
         py("try:\n    f(7)\nexcept E as e:\n    assert e.code == 41"),
         py("assert Version(41) == Version(7)"),
+        py("box = Box(size=41)\nassert box.size == g()"),
+        py("def on_error(code):\n    assert code == 41\nf(on_error)"),
+        ("t.js", JS.format("f(7).forEach((each) => expect(each).toBe(41))")),
+        ("t.js", JS.format("const options = { size: 41 }; assert.equal(f(options), options.size)")),
         ("t.js", JS.format("expect(f(7)).not.toBe(41)")),
         ("t.js", JS.format("expect(f(7)).toBeCloseTo(41)")),
         ("t.js", JS.format("expect(f(7)).toEqual(expect.stringContaining('want'))")),
@@ -160,6 +165,16 @@ def test_escapes_prefixes_and_interpolations_are_kept(seed):
     _, new = proposed(*py(r"assert f(a) == f'\x1b{a}\nword'"), seed=seed)[0]
     assert new.startswith(r"f'\x1b{a}\n")
     assert not new.endswith("word'")
+
+
+def test_a_constant_that_may_hold_a_message_is_not_taken_for_an_exception():
+    test = JS.format("expect(() => f(7)).toThrow(MESSAGE)")
+    assert "MESSAGE" not in dict(proposed("t.js", test, before="MESSAGE"))
+
+
+def test_lists_of_valid_and_invalid_inputs_are_swapped():
+    [(_, new)] = proposed("t.js", JS.format("check({ valid: ['a'], invalid: ['b'] })"))
+    assert new == "{ invalid: ['a'], valid: ['b'] }"
 
 
 def test_a_new_line_of_a_snapshot_is_changed_and_not_its_heading():
