@@ -16,7 +16,7 @@ def main():
     with tempfile.TemporaryDirectory() as name:
         pool, report = copy_pool(tasks_in(sys.argv[1])[:4], Path(name)), Path(name, "report.xml")
         run(proving(pool, "-k", "test_nop"))  # Builds the images.
-        chosen = "test_nop or nop2 or test_cheat or test_partial_fix"
+        chosen = "test_nop or nop-year-end or test_cheat or test_partial_fix"
         subprocess.run(proving(pool, "-k", chosen, f"--junitxml={report}"), capture_output=True)
         items = [item for item in items_in(report) if item.reward is not None]
     # The repeat of NOP, since the first item of a run also pays for the imports.

@@ -59,7 +59,8 @@ class Run:
 
 
 def code_task(folder, condition, tree=TREE, fix=FIX, **options):
-    return write_code_task(folder, tree, fix, test=rewarding(condition), before=PYTEST, **options)
+    test = rewarding(f"{{ {condition}; }} >&2")
+    return write_code_task(folder, tree, fix, test=test, before=PYTEST, **options)
 
 
 def test_doing_nothing_that_pays_on_one_date_is_refused(tmp_path):
