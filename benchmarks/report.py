@@ -6,11 +6,11 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import CURATOR, PYTEST, command_seconds, ratio
-from curator.calibration.results import Rollout, Step, Turn, appending
+from curator.calibration.results import LoggedCall, Rollout, Turn, appending
 
 PARSE = "import json, sys\nfor line in open(sys.argv[1], 'rb'): json.loads(line)"
 POST = {"post_id": "a" * 26, "channel": "finance", "user": "diana", "message": "Some words. " * 6}
-READ = Step(tool="read_channel", args={"channel": "finance"}, result={"posts": [POST] * 15})
+READ = LoggedCall(tool="read_channel", args={"channel": "finance"}, result={"posts": [POST] * 15})
 
 
 def write_results(path, count):

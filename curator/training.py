@@ -7,12 +7,14 @@ from contextlib import suppress
 from inspect import Parameter, Signature
 from typing import Any
 
-from curator.chat import Episode, Stage, listed_tasks
-from curator.chat.authoring.registry import Families
+from curator.chat import Episode, listed_tasks
 from curator.chat.briefing import BRIEFING
-from curator.chat.tasks.stage import parse_task
+from curator.chat.tasks.stage import Stager, parse_task
+from curator.chat.tasks.task import Origin, Task
 from curator.chat.tools import TOOLS, tool_specs
 from curator.contract import CouldNotRun
+
+_ORIGIN = "proven_with"
 
 
 def dataset_rows(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
@@ -26,10 +28,16 @@ def dataset_rows(folder: str | os.PathLike[str]) -> list[dict[str, Any]]:
             "task_id": task.task_id,
             "family": task.template_id,
             "level": task.difficulty,
-            "task": task.model_dump_json(exclude_none=True),
+            "task": _with_origin(task),
         }
         for task in listed_tasks(folder)
     ]
+
+
+def _with_origin(task: Task) -> str:
+    """The task as JSON, with where its grader is and the fingerprint that it has to have."""
+    carrying = task.model_copy(update={_ORIGIN: vars(task.origin)})
+    return carrying.model_dump_json(exclude_none=True)
 
 
 def load_dataset(folder: str | os.PathLike[str]) -> Any:
@@ -44,18 +52,19 @@ class ChatEnvironment:
 
     def __init__(self, workspace: str = "embedded") -> None:
         self._workspace = workspace
-        self._families = Families()
+        self._stage = Stager()
         self._episode: Episode | None = None
         self._reward: float | None = None
 
     def reset(self, task: str, **_: object) -> None:
         self._close()
         self._reward = None
-        stage = Stage(parse_task(task.encode(), "the dataset's task column"), self._families)
-        self._episode = Episode(stage, self._workspace)
+        parsed = parse_task(task.encode(), "the dataset's task column")
+        parsed.set_origin(Origin(**(parsed.model_extra or {}).get(_ORIGIN, {})))
+        self._episode = Episode(self._stage(parsed), self._workspace)
 
     def get_reward(self) -> float | None:
-        """None, which TRL leaves out of the group, when the workspace failed."""
+        """The grader's 1 or 0. If the workspace failed it is None, which TRL leaves out."""
         if self._episode is not None:
             with suppress(CouldNotRun):
                 self._reward = self._episode.grade().reward

@@ -2,25 +2,36 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from queue import SimpleQueue
+from threading import Thread
+from typing import NamedTuple
 
-from curator.calibration.results import Rollout, read_outcomes
+from curator.calibration.results import Rollout, read_results
 from curator.calibration.rollout import Player, task_digest
 from curator.chat import Stage, Task
-from curator.chat.authoring.registry import Families
+from curator.chat.tasks.stage import Stager
 from curator.contract import CouldNotRun
 
 FAILURES_IN_A_ROW = 8
 
-Job = tuple[Task, int]
-"""A task, and the number of its rollout."""
 
-Rewards = dict[tuple[str, int], bool | None]
-"""By a task's digest and the number of its rollout. None could not be run."""
+class Job(NamedTuple):
+    task: Task
+    rollout: int
+
+
+class _Slot(NamedTuple):
+    digest: str
+    grader: frozenset[tuple[str, str]]
+    rollout: int
+
+    @classmethod
+    def of(cls, digest: str, grader: Mapping[str, str], rollout: int) -> "_Slot":
+        return cls(digest, frozenset(grader.items()), rollout)
 
 
 def file_name(backend: str) -> str:
@@ -35,29 +46,39 @@ def first_of_each(tasks: Iterable[Task], count: int | None) -> list[Task]:
     return [task for group in groups.values() for task in group[:count]]
 
 
-def read_rewards(path: Path, player: Player) -> Rewards:
-    """What this model has earned so far under these conditions."""
-    rewards: Rewards = {}
-    for outcome, _, _ in read_outcomes(path):
-        slot = outcome.digest, outcome.rollout
-        is_own = outcome.backend == player.name and outcome.conditions == player.conditions
-        if is_own and rewards.get(slot) is None:
-            rewards[slot] = outcome.passed
-    return rewards
+class KnownRewards:
+    """What a model has earned so far under its conditions, by exact task and exact grader."""
 
+    def __init__(self, path: Path, player: Player) -> None:
+        self._stage = Stager()
+        self._rewards: dict[_Slot, bool | None] = {}
+        for summary, _, _ in read_results(path):
+            slot = _Slot.of(summary.digest, summary.grader, summary.rollout)
+            is_own = summary.backend == player.name and summary.conditions == player.conditions
+            if is_own and self._rewards.get(slot) is None:
+                self._rewards[slot] = summary.passed
 
-def jobs_left(path: Path, player: Player, tasks: Sequence[Task], rollouts: int) -> list[Job]:
-    """The rollouts of these exact tasks that have no reward in the file yet."""
-    rewards = read_rewards(path, player)
-    digests = [task_digest(task) for task in tasks]
-    left = [
-        ((digest, number) in rewards, (task, number))
-        for number in range(rollouts)
-        for task, digest in zip(tasks, digests, strict=True)
-        if rewards.get((digest, number)) is None
-    ]
-    # Those that could not be run go last, so that they cannot keep the rest from being played.
-    return [job for _, job in sorted(left, key=lambda pair: pair[0])]
+    def of(self, task: Task) -> bool | None:
+        """The reward of a task's first rollout, if it has one."""
+        return self._rewards.get(self._first_slot(task))
+
+    def jobs_left(self, tasks: Sequence[Task], rollouts: int) -> list[Job]:
+        """The rollouts that have no reward yet.
+
+        Those that could not be run go last, so that they cannot keep the rest from being played.
+        """
+        firsts = [self._first_slot(task) for task in tasks]
+        new: list[Job] = []
+        tried: list[Job] = []
+        for number in range(rollouts):
+            for task, first in zip(tasks, firsts, strict=True):
+                slot = first._replace(rollout=number)
+                if self._rewards.get(slot) is None:
+                    (tried if slot in self._rewards else new).append(Job(task, number))
+        return new + tried
+
+    def _first_slot(self, task: Task) -> _Slot:
+        return _Slot.of(task_digest(task), self._stage(task).fingerprint, 0)
 
 
 @dataclass
@@ -83,39 +104,54 @@ class Totals:
 
 
 class Evaluation:
-    """Gives up when the provider keeps failing, since the rest would fail too."""
+    """Plays rollouts side by side. It gives up when the provider keeps failing."""
 
     def __init__(self, player: Player, save: Callable[[Rollout], None], concurrency: int) -> None:
         self.totals = Totals()
         self.concurrency = concurrency
         self._player, self._save = player, save
-        self._families = Families()
+        self._stage = Stager()
         self._failures_in_a_row = 0
 
     def play(self, jobs: Iterable[Job]) -> Iterator[Rollout]:
-        with ThreadPoolExecutor(self.concurrency) as pool:
-            starting = (
-                pool.submit(self._player.play, Stage(task, self._families), number)
-                for task, number in jobs
-            )
-            running = set(islice(starting, self.concurrency))
-            try:
-                while running:
-                    ended, running = wait(running, return_when=FIRST_COMPLETED)
-                    rollouts = [self._record(future.result()) for future in ended]
-                    yield from rollouts
-                    if self._failures_in_a_row >= FAILURES_IN_A_ROW:
-                        raise CouldNotRun(
-                            f"stopped, as {self._failures_in_a_row} rollouts in a row could not "
-                            f"be run: {rollouts[-1].reason}"
-                        )
-                    running.update(islice(starting, len(ended)))
-            except BaseException:
-                self._player.stopping.set()
-                raise
+        ended: SimpleQueue[Rollout | BaseException] = SimpleQueue()
+        # Daemon threads, so that Ctrl-C does not wait for a server that hangs.
+        threads = (
+            Thread(target=self._run, args=(self._stage(task), number, ended), daemon=True)
+            for task, number in jobs
+        )
+        try:
+            running = _start(threads, self.concurrency)
+            while running:
+                if isinstance(rollout := ended.get(), BaseException):
+                    raise rollout
+                yield self._record(rollout)
+                if self._failures_in_a_row >= FAILURES_IN_A_ROW:
+                    raise CouldNotRun(
+                        f"stopped, as {self._failures_in_a_row} rollouts in a row could not "
+                        f"be run: {rollout.reason}"
+                    )
+                running += _start(threads, 1) - 1
+        except BaseException:
+            self._player.stopping.set()
+            raise
+
+    def _run(self, stage: Stage, number: int, ended: SimpleQueue[Rollout | BaseException]) -> None:
+        try:
+            ended.put(self._player.play(stage, number))
+        except BaseException as error:
+            ended.put(error)
 
     def _record(self, rollout: Rollout) -> Rollout:
         self._save(rollout)
         self.totals.add(rollout)
         self._failures_in_a_row = self._failures_in_a_row + 1 if rollout.ending == "error" else 0
         return rollout
+
+
+def _start(threads: Iterator[Thread], most: int) -> int:
+    """Start the next few, and return how many there were."""
+    batch = list(islice(threads, most))
+    for thread in batch:
+        thread.start()
+    return len(batch)

@@ -1,4 +1,4 @@
-"""Finding the rung of a ladder of ever harder settings whose pass rate lies in the band.
+"""BestRung the rung of a ladder of ever harder settings whose pass rate lies in the band.
 
 All that is assumed is that the rate never rises from one rung to the next. That makes the rates
 a Markov chain, so every rollout informs every rung, and their posteriors are exact.
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from math import exp, log
 from operator import mul
 
-from curator.calibration.statistics import Band, Flag, Tally, flag_of
+from curator.calibration.statistics import Band, Flag, Score, flag_of
 
 RUNGS = 13
 CONFIDENCE = 0.95
@@ -25,14 +25,14 @@ Chances = dict[Flag, float]
 
 
 @dataclass(frozen=True)
-class Finding:
+class BestRung:
     """The best rung that was played. If sure of another flag than IN BAND, none is in the band."""
 
     rung: int
     flag: Flag
     sure: bool
     at_cliff: bool  # Some rungs are too easy, and others too hard.
-    tallies: tuple[Tally, ...]
+    tallies: tuple[Score, ...]
 
     @property
     def rollouts(self) -> int:
@@ -41,9 +41,9 @@ class Finding:
 
 def search(
     rungs: int, play: Callable[[int, int], Sequence[bool]], band: Band, budget: int
-) -> Finding:
+) -> BestRung:
     """`play(rung, most)` gives the outcomes of 1 to `most` rollouts, each on a new task."""
-    tallies = [Tally(0, 0)] * rungs
+    tallies = [Score(0, 0)] * rungs
     while True:
         chances = _posterior(tallies, band)
         rung = max(range(rungs), key=lambda each: chances[each][Flag.IN_BAND])
@@ -56,13 +56,13 @@ def search(
             rung = max(tried, key=lambda each: chances[each][Flag.IN_BAND])
             flags = [max(each, key=each.__getitem__) for each in chances]
             at_cliff = {Flag.SATURATED, Flag.TOO_HARD} <= set(flags)
-            return Finding(rung, flags[rung], sure, at_cliff, tuple(tallies))
+            return BestRung(rung, flags[rung], sure, at_cliff, tuple(tallies))
         outcomes = play(rung, min(left, LARGEST_BATCH))
         passed, played = tallies[rung]
-        tallies[rung] = Tally(passed + sum(outcomes), played + len(outcomes))
+        tallies[rung] = Score(passed + sum(outcomes), played + len(outcomes))
 
 
-def _posterior(tallies: Sequence[Tally], band: Band) -> list[Chances]:
+def _posterior(tallies: Sequence[Score], band: Band) -> list[Chances]:
     """For each rung, the chance of each flag, by the forward-backward algorithm."""
     likelihoods = [_likelihood(tally) for tally in tallies]
     from_easier = _sweep(likelihoods)
@@ -79,7 +79,7 @@ def _posterior(tallies: Sequence[Tally], band: Band) -> list[Chances]:
     return posterior
 
 
-def _likelihood(tally: Tally) -> list[float]:
+def _likelihood(tally: Score) -> list[float]:
     failed = tally.played - tally.passed
     logs = [tally.passed * log(rate) + failed * log(1 - rate) for rate in _RATES]
     peak = max(logs)

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from curator.calibration.results import Rollout, Step
+from curator.calibration.results import LoggedCall, Rollout
 from curator.chat import Audit, Task, match_answer
 from curator.chat.answers import Answer
 from curator.chat.audit import STRAY
@@ -55,12 +55,12 @@ def _claims_success(rollout: Rollout) -> bool:
     return bool(claimed) and not _GIVES_UP.search(words)
 
 
-def _is_malformed(step: Step) -> bool:
+def _is_malformed(step: LoggedCall) -> bool:
     error = step.result.get("error", "")
     return step.tool not in TOOLS or error.startswith(("bad arguments", "the arguments"))
 
 
-def _invents_id(steps: Sequence[Step]) -> bool:
+def _invents_id(steps: Sequence[LoggedCall]) -> bool:
     shown = ""
     for step in steps:
         ids = (step.args[key] for key in ("post_id", "root_post_id") if key in step.args)
@@ -71,7 +71,7 @@ def _invents_id(steps: Sequence[Step]) -> bool:
     return False
 
 
-def _states_rival(writes: Sequence[Step], task: Task, audit: Audit) -> bool:
+def _states_rival(writes: Sequence[LoggedCall], task: Task, audit: Audit) -> bool:
     """Whether a write asserts one of the wrong values that the grader was told of."""
     texts = [
         str(each.args[key]) for each in writes for key in ("text", "header") if key in each.args

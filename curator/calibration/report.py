@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from curator.calibration.results import Outcome, read_outcomes
-from curator.calibration.statistics import Band, Summary, Tally, summarize
+from curator.calibration.results import RolloutSummary, read_results
+from curator.calibration.statistics import Band, Score, Summary, summarize
 from curator.contract import BadInput
 
 Pairs = tuple[tuple[str, Any], ...]
@@ -31,12 +31,12 @@ class Model:
     k: int = 1
     input_tokens: int = 0
     output_tokens: int = 0
-    tallies: dict[Setting, dict[tuple[str, str], Tally]] = field(default_factory=dict)
+    tallies: dict[Setting, dict[tuple[str, str], Score]] = field(default_factory=dict)
     not_run: dict[tuple[str, str, int], str] = field(default_factory=dict)
     by_requirement: dict[str, Failures] = field(default_factory=lambda: defaultdict(Failures))
     by_pattern: dict[str, Failures] = field(default_factory=lambda: defaultdict(Failures))
 
-    def add(self, outcome: Outcome, example: tuple[bytes, str], most_examples: int) -> None:
+    def add(self, outcome: RolloutSummary, example: tuple[bytes, str], most_examples: int) -> None:
         self.input_tokens += outcome.input_tokens
         self.output_tokens += outcome.output_tokens
         task = outcome.task_id, outcome.digest
@@ -47,7 +47,7 @@ class Model:
         setting = outcome.template, outcome.difficulty, tuple(sorted(outcome.knobs.items()))
         tasks = self.tallies.setdefault(setting, {})
         passed, played = tasks.get(task, (0, 0))
-        tasks[task] = Tally(passed + outcome.passed, played + 1)
+        tasks[task] = Score(passed + outcome.passed, played + 1)
         if outcome.passed:
             return
         unmet = outcome.unmet or [outcome.reason or "no reason given"]
@@ -89,12 +89,17 @@ def build_report(files: Iterable[Path], band: Band, k: int | None, examples: int
 def _read_models(files: Iterable[Path], examples: int) -> list[Model]:
     models: dict[tuple[str, Pairs], Model] = {}
     seen = set()
+    graders: dict[str, list[dict[str, str]]] = defaultdict(list)
     for path in files:
-        for outcome, line, place in read_outcomes(path):
+        for outcome, line, place in read_results(path):
             if outcome.id and outcome.id in seen:
                 continue
             seen.add(outcome.id)
-            key = outcome.backend, tuple(sorted(outcome.conditions.items()))
+            # Rewards from a family's second grader are never averaged with those from its first.
+            if outcome.grader not in (known := graders[f"{outcome.backend} {outcome.template}"]):
+                known.append(outcome.grader)
+            grader = ("grader", known.index(outcome.grader) + 1)
+            key = outcome.backend, (*sorted(outcome.conditions.items()), grader)
             if key not in models:
                 models[key] = Model(outcome.backend)
             models[key].add(outcome, (line, place), examples)
@@ -116,7 +121,7 @@ def _setting_name(family: str, level: str, knobs: Pairs) -> str:
 
 
 def _table(models: list[Model], band: Band, row_of: Callable[[str, str, Pairs], str]) -> Table:
-    rows: dict[str, list[list[Tally]]] = defaultdict(lambda: [[] for _ in models])
+    rows: dict[str, list[list[Score]]] = defaultdict(lambda: [[] for _ in models])
     for column, model in enumerate(models):
         for setting, tasks in model.tallies.items():
             if name := row_of(*setting):

@@ -5,7 +5,7 @@ from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Any, BinaryIO, Literal, NamedTuple
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, StringConstraints, ValidationError
@@ -14,13 +14,17 @@ from curator.contract import BadInput, CouldNotRun
 from curator.files import MEBIBYTE, describe
 
 MAX_LINE = 64 * MEBIBYTE
+LONGEST_KEPT = 200_000
+"""Characters of any one text, argument list or result in a stored transcript."""
+
+_TRANSCRIPT_BEGINS = b', "prompt": '
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Values = dict[str, bool | int | float | str | None]
 Ending = Literal["finished", "stopped", "budget", "context", "error"]
 
 
-class Outcome(BaseModel):
+class RolloutSummary(BaseModel):
     """A rollout without its transcript. `passed` is None when it could not be run."""
 
     format: Literal[1] = 1
@@ -39,11 +43,12 @@ class Outcome(BaseModel):
     knobs: Values = Field(default_factory=dict)
     conditions: Values = Field(default_factory=dict)
     digest: str = ""
+    grader: dict[str, str] = Field(default_factory=dict)
     rollout: int = 0
     id: str = ""
 
 
-class Step(BaseModel):
+class LoggedCall(BaseModel):
     tool: str
     args: dict[str, Any]
     result: dict[str, Any]
@@ -51,10 +56,10 @@ class Step(BaseModel):
 
 class Turn(BaseModel):
     text: str = ""
-    calls: list[Step] = []
+    calls: list[LoggedCall] = []
 
 
-class Rollout(Outcome):
+class Rollout(RolloutSummary):
     prompt: str = ""
     transcript: list[Turn] = []
 
@@ -70,15 +75,21 @@ def results_files(paths: Iterable[Path]) -> list[Path]:
     return list(files.values())
 
 
-def read_outcomes(path: Path) -> Iterator[tuple[Outcome, bytes, str]]:
-    """Each outcome, with its line and place. A last line torn by a killed run is not one."""
+class ResultLine(NamedTuple):
+    summary: RolloutSummary
+    content: bytes
+    place: str
+
+
+def read_results(path: Path) -> Iterator[ResultLine]:
+    """Each rollout of a file. A last line that a killed run tore is passed over."""
     with path.open("rb") as file:
         for number, line in enumerate(_lines(file), start=1):
             place = f"{path}: line {number}"
             if len(line) > MAX_LINE:
                 raise BadInput(f"{place}: longer than the limit of {MAX_LINE // MEBIBYTE} MiB")
             try:
-                yield Outcome.model_validate_json(line), line, place
+                yield ResultLine(RolloutSummary.model_validate_json(line), line, place)
             except ValidationError as error:
                 if line.strip() and not _is_torn(line):
                     raise BadInput(f"{place}: {_cause(line, error)}") from None
@@ -88,14 +99,24 @@ def _lines(file: BinaryIO) -> Iterator[bytes]:
     while chunk := file.readline(MAX_LINE + 1):
         # Any line may have the mark, where files were joined.
         chunk = chunk.removeprefix(BOM_UTF8)
+        if len(chunk) > MAX_LINE and (head := _without_transcript(chunk)):
+            while chunk and not chunk.endswith(b"\n"):
+                chunk = file.readline(MAX_LINE)
+            chunk = head + chunk[-1:]
         yield from chunk.splitlines(keepends=True) if b"\r" in chunk else [chunk]
+
+
+def _without_transcript(line: bytes) -> bytes:
+    """The summary with which a line of ours begins, however long the rest of it is."""
+    head, found, _ = line.partition(_TRANSCRIPT_BEGINS)
+    return head + b"}" if found and head.startswith(b'{"format": ') else b""
 
 
 def _is_torn(line: bytes) -> bool:
     if line.endswith((b"\n", b"\r")) or not line.startswith(b'{"format": '[: len(line)]):
         return False
     try:
-        Outcome.model_validate_json(line)
+        RolloutSummary.model_validate_json(line)
     except ValidationError as error:
         return "EOF while parsing" in error.errors()[0]["msg"]
     return False
@@ -118,15 +139,27 @@ def appending(path: Path) -> Iterator[Callable[[Rollout], None]]:
     with lock, path.open("a+b") as file:
 
         def append(rollout: Rollout) -> None:
-            line = json.dumps(rollout.model_dump(), ensure_ascii=False)
+            line = json.dumps(_clipped(rollout), ensure_ascii=False)
             file.write(line.encode(errors="replace") + b"\n")
             file.flush()
 
         # A file that is not results is refused before anything in it is changed.
-        for _ in read_outcomes(path):
+        for _ in read_results(path):
             pass
         _end_last_line(file)
         yield append
+
+
+def _clipped(rollout: Rollout) -> dict[str, Any]:
+    """The rollout as data, with only the start of anything huge that the model wrote."""
+    data = rollout.model_dump()
+    calls = (call for turn in data["transcript"] for call in turn["calls"])
+    for part in (data, *data["transcript"], *calls):
+        for key in part.keys() & {"reason", "text", "tool", "args", "result"}:
+            if len(text := str(part[key])) > LONGEST_KEPT:
+                cut = f"{text[:1000]}... ({len(text):,} characters)"
+                part[key] = cut if isinstance(part[key], str) else {"cut short": cut}
+    return data
 
 
 def _end_last_line(file: BinaryIO) -> None:

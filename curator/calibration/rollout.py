@@ -7,7 +7,7 @@ from threading import Event
 from uuid import uuid4
 
 from curator.calibration.patterns import patterns_of
-from curator.calibration.results import Ending, Rollout, Step, Turn, Values
+from curator.calibration.results import Ending, LoggedCall, Rollout, Turn, Values
 from curator.chat import Episode, Stage, Task
 from curator.chat.briefing import BRIEFING
 from curator.chat.probes.player import play
@@ -24,7 +24,7 @@ def task_digest(task: Task) -> str:
 
 
 def call_budget(stage: Stage) -> int:
-    """Grows with the task, so that a long one does not look hard only for its length."""
+    """The calls that a rollout may make: more for a long task, lest length pass for difficulty."""
     return max(20, 2 * len(play(stage, stage.task.oracle_solution).calls))
 
 
@@ -50,6 +50,7 @@ class Player:
             knobs={**(task.knobs or {})},
             conditions=self.conditions,
             digest=task_digest(task),
+            grader=stage.fingerprint,
             rollout=number,
             id=uuid4().hex,
             prompt=task.prompt,
@@ -89,7 +90,7 @@ class Player:
             for call in (reply.calls or [unreadable(CUT_SHORT)])[: budget - rollout.n_calls]:
                 fault = CUT_SHORT if reply.cut_short else call.fault
                 result = {"error": fault} if fault else episode.call(call.name, call.arguments)
-                turn.calls.append(Step(tool=call.name, args=call.arguments, result=result))
+                turn.calls.append(LoggedCall(tool=call.name, args=call.arguments, result=result))
                 rollout.n_calls += 1
                 if episode.done:
                     return "finished"

@@ -18,7 +18,7 @@ class Flag(StrEnum):
     SATURATED = "SATURATED"
 
 
-class Tally(NamedTuple):
+class Score(NamedTuple):
     """The graded rollouts of one task."""
 
     passed: int
@@ -57,7 +57,7 @@ def wilson(rate: float, samples: float) -> tuple[float, float]:
     return max(0.0, centre - reach), min(1.0, centre + reach)
 
 
-def effective_samples(tallies: Sequence[Tally]) -> float:
+def effective_samples(tallies: Sequence[Score]) -> float:
     """How many independent rollouts these are worth, since those of one task tend to agree."""
     played = sum(tally.played for tally in tallies)
     rate = sum(tally.passed for tally in tallies) / played
@@ -72,17 +72,17 @@ def effective_samples(tallies: Sequence[Tally]) -> float:
     return max(if_all_agree, 1 / blended)
 
 
-def pass_at(k: int, tally: Tally) -> float:
+def pass_at(k: int, tally: Score) -> float:
     """The unbiased chance that at least one of k rollouts passes."""
     return 1 - comb(tally.played - tally.passed, k) / comb(tally.played, k)
 
 
-def pass_all(k: int, tally: Tally) -> float:
+def pass_all(k: int, tally: Score) -> float:
     """The unbiased chance that all of k rollouts pass."""
     return comb(tally.passed, k) / comb(tally.played, k)
 
 
-def summarize(tallies: Sequence[Tally], band: Band, k: int) -> Summary:
+def summarize(tallies: Sequence[Score], band: Band, k: int) -> Summary:
     passed, played = map(sum, zip(*tallies, strict=True))
     low, high = wilson(passed / played, effective_samples(tallies))
     enough = [tally for tally in tallies if tally.played >= k]

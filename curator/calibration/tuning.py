@@ -4,11 +4,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from curator.calibration.evaluation import Evaluation, Rewards
-from curator.calibration.ladder import RUNGS, Finding, search
+from curator.calibration.evaluation import Evaluation, Job, KnownRewards
+from curator.calibration.ladder import RUNGS, BestRung, search
 from curator.calibration.report import spelled
-from curator.calibration.rollout import task_digest
-from curator.calibration.statistics import Band, Flag
+from curator.calibration.statistics import Band, Flag, flag_of
 from curator.chat import Knob
 from curator.chat.authoring.generation import Recipe
 from curator.chat.authoring.registry import AnyFamily
@@ -38,19 +37,25 @@ def ladder(knobs: Mapping[str, Knob]) -> list[dict[str, int]]:
 @dataclass(frozen=True)
 class Tuned:
     recipe: Recipe
-    finding: Finding
+    finding: BestRung
 
     @property
     def name(self) -> str:
         return f"{self.recipe.family.name} {self.recipe.level}"
 
+    def is_worth_saving(self, band: Band) -> bool:
+        """Whether the setting is surely in the band, or at least was so in the rollouts played."""
+        passed, played = self.finding.tallies[self.finding.rung]
+        was_in_band = flag_of(passed / played, band) is Flag.IN_BAND
+        return self.finding.flag is Flag.IN_BAND and (self.finding.sure or was_in_band)
+
 
 @dataclass(frozen=True)
 class Tuner:
-    """The same rewards lead to the same tasks, so a search resumes from those that are `known`."""
+    """Searches a family's knobs. Equal rewards lead to equal tasks, so it resumes from `known`."""
 
     evaluation: Evaluation
-    known: Rewards
+    known: KnownRewards
     band: Band
     budget: int
 
@@ -68,8 +73,8 @@ class Tuner:
     def _play(self, recipe: Recipe, seeds: Iterator[int], size: int) -> list[bool]:
         for _ in range(BATCHES_TO_TRY):
             tasks = [recipe.generate(next(seeds)) for _ in range(size)]
-            rewards = [self.known.get((task_digest(task), 0)) for task in tasks]
-            jobs = [(task, 0) for task, old in zip(tasks, rewards, strict=True) if old is None]
+            rewards = [self.known.of(task) for task in tasks]
+            jobs = [Job(task, 0) for task, old in zip(tasks, rewards, strict=True) if old is None]
             rollouts = list(self.evaluation.play(jobs))
             rewards += [rollout.passed for rollout in rollouts]
             if graded := [reward for reward in rewards if reward is not None]:

@@ -17,7 +17,7 @@ class Protocol(StrEnum):
     text = "text"
 
 
-class Workspace(StrEnum):
+class WorkspaceKind(StrEnum):
     embedded = "embedded"
     mattermost = "mattermost"
 
@@ -27,7 +27,7 @@ BackendOption = Annotated[
 ]
 FamilyOption = Annotated[list[str] | None, Option(help="Only this family. May be repeated.")]
 LevelOption = Annotated[list[str] | None, Option(help="Only this level. May be repeated.")]
-WorkspaceOption = Annotated[Workspace, Option(case_sensitive=False, help="Where episodes run.")]
+WorkspaceOption = Annotated[WorkspaceKind, Option(case_sensitive=False, help="Where episodes run.")]
 ProtocolOption = Annotated[
     Protocol, Option(case_sensitive=False, help="How tools are called. auto: native, or else text.")
 ]
@@ -42,7 +42,7 @@ ContextOption = Annotated[int, Option(min=1, help="The context size that Ollama 
 
 def make_player(
     backend: str,
-    workspace: Workspace,
+    workspace: WorkspaceKind,
     protocol: Protocol,
     max_calls: int | None,
     max_tokens: int,

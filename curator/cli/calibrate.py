@@ -14,7 +14,7 @@ def calibrate(
     out: Annotated[Path, Option(help="The folder for the rollouts.")] = Path(
         "artifacts/calibration"
     ),
-    workspace: playing.WorkspaceOption = playing.Workspace.embedded,
+    workspace: playing.WorkspaceOption = playing.WorkspaceKind.embedded,
     protocol: playing.ProtocolOption = playing.Protocol.auto,
     concurrency: playing.ConcurrencyOption = 4,
     max_calls: playing.MaxCallsOption = None,
@@ -23,7 +23,7 @@ def calibrate(
     context: playing.ContextOption = 16384,
 ) -> None:
     """Find knobs that put a model in the band, and save them in knobs.yaml."""
-    from curator.calibration.evaluation import Evaluation, file_name, read_rewards
+    from curator.calibration.evaluation import Evaluation, KnownRewards, file_name
     from curator.calibration.results import Rollout, appending
     from curator.calibration.statistics import Flag
     from curator.calibration.terminal import printable
@@ -41,7 +41,7 @@ def calibrate(
     player = playing.make_player(
         backend, workspace, protocol, max_calls, max_tokens, temperature, context
     )
-    path, results = out / file_name(backend), []
+    path, results, saved = out / file_name(backend), [], None
     with appending(path) as append, playing.progress_bar() as progress:
         bar = progress.add_task("", total=len(recipes))
 
@@ -50,7 +50,7 @@ def calibrate(
             progress.update(bar, description=str(evaluation.totals))
 
         evaluation = Evaluation(player, save, concurrency)
-        tuner = Tuner(evaluation, read_rewards(path, player), band, budget)
+        tuner = Tuner(evaluation, KnownRewards(path, player), band, budget)
         for recipe in recipes:
             try:
                 tuned = tuner.tune(recipe)
@@ -61,13 +61,16 @@ def calibrate(
             else:
                 results.append(tuned)
                 print(describe(tuned), flush=True)  # Unlike echo, this goes above the bar.
-                saved = save_knobs(recipe.family.name, recipe.level, tuned.recipe.knobs)
+                if tuned.is_worth_saving(band):
+                    saved = save_knobs(recipe.family.name, recipe.level, tuned.recipe.knobs)
             progress.advance(bar)
     for tuned in results:
         if not (tuned.finding.sure and tuned.finding.flag is Flag.IN_BAND):
             echo(f"{tuned.name}: {advise(tuned, results, list(families.values()))}.")
     echo(f"{evaluation.totals}; rollouts are in {path}")
-    if results:
+    if unsaved := [tuned.name for tuned in results if not tuned.is_worth_saving(band)]:
+        echo(f"No setting was in the band, so these keep their knobs: {', '.join(unsaved)}.")
+    if saved:
         echo(f"Wrote {saved}, which `curator generate` and `pytest --curriculum` now use.")
     if len(results) < len(recipes):
         raise Exit(1)

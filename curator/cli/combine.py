@@ -1,7 +1,10 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from curator.pool.shards import VersionOf
 
 
 def combine(
@@ -11,5 +14,15 @@ def combine(
     """Bring the listings of `pytest --shard` runs together."""
     from curator.pool.shards import combine_listings
 
-    for pool, count in combine_listings(folder, shards).items():
+    for pool, count in combine_listings(folder, shards, _versions_in).items():
         typer.echo(f"{pool}: {count} listed")
+
+
+def _versions_in(pool: Path) -> "VersionOf":
+    from curator.chat.tasks.curriculum import Curriculum
+    from curator.pool.manifest import Pool
+
+    curriculum = Curriculum(pool)
+    return lambda task_id: (curriculum if task_id in curriculum.files else Pool(pool)).version(
+        task_id
+    )

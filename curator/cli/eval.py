@@ -21,7 +21,7 @@ def eval(
     ] = None,
     family: playing.FamilyOption = None,
     level: playing.LevelOption = None,
-    workspace: playing.WorkspaceOption = playing.Workspace.embedded,
+    workspace: playing.WorkspaceOption = playing.WorkspaceKind.embedded,
     protocol: playing.ProtocolOption = playing.Protocol.auto,
     concurrency: playing.ConcurrencyOption = 4,
     max_calls: playing.MaxCallsOption = None,
@@ -30,7 +30,7 @@ def eval(
     context: playing.ContextOption = 16384,
 ) -> None:
     """Have a model play the listed tasks, and save each rollout."""
-    from curator.calibration.evaluation import Evaluation, file_name, first_of_each, jobs_left
+    from curator.calibration.evaluation import Evaluation, KnownRewards, file_name, first_of_each
     from curator.calibration.results import appending
     from curator.calibration.terminal import printable
     from curator.chat import listed_tasks
@@ -45,7 +45,7 @@ def eval(
     )
     path = out if out.suffix.lower() == ".jsonl" else out / file_name(backend)
     with appending(path) as save, playing.progress_bar() as progress:
-        jobs = jobs_left(path, player, listed, rollouts)
+        jobs = KnownRewards(path, player).jobs_left(listed, rollouts)
         echo(f"{len(jobs)} rollouts to play; {len(listed) * rollouts - len(jobs)} are in {path}")
         evaluation = Evaluation(player, save, concurrency)
         bar = progress.add_task("", total=len(jobs))

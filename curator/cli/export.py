@@ -18,14 +18,15 @@ def export(
     """Write the listed chat tasks as Harbor tasks."""
     import shlex
 
-    from curator.chat import listed_tasks
-    from curator.chat.export.folder import POOL, export_tasks
+    from curator.chat.export.folder import POOL, export_curriculum
     from curator.chat.export.runtime import DEFAULT_BASE_IMAGE
     from curator.config import load_config
+    from curator.files import some
 
-    listed = listed_tasks(tasks)
     base_image = load_config().docker.base_images.get("python", DEFAULT_BASE_IMAGE)
-    written = export_tasks(listed, output / POOL, base_image, force=force)
-    echo(f"{written} tasks written to {output / POOL}, {len(listed) - written} unchanged.")
+    exported = export_curriculum(tasks, output / POOL, base_image, force=force)
+    echo(f"{exported.written} tasks written to {output / POOL}, {exported.unchanged} unchanged.")
+    if exported.withdrawn:
+        echo(f"Withdrawn, as their sources were withdrawn or changed: {some(exported.withdrawn)}")
     root = shlex.quote(str(output))
     echo(f"Prove them with: pytest --harbor-lang=chat --harbor-gate=baselines --harbor-root {root}")

@@ -24,10 +24,12 @@ def generate(
     from curator.chat.authoring.generation import plan_recipes
     from curator.chat.tasks.curriculum import write_tasks
     from curator.config import load_config
+    from curator.config.projects import project_of
 
+    project = project_of(out)
     knobs = dict(map(_setting, knob or ()))
-    recipes = plan_recipes(family or (), hard=hard, knobs=knobs, split=split)
-    seeds = range(seed, seed + (count or load_config().curriculum.count))
+    recipes = plan_recipes(family or (), hard=hard, knobs=knobs, split=split, start=project)
+    seeds = range(seed, seed + (count or load_config(project).curriculum.count))
     replaced = write_tasks(
         out, ((recipe, each) for recipe in recipes for each in seeds), force=force
     )

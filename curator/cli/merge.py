@@ -7,8 +7,12 @@ from typer import Exit, Option, echo
 
 def merge(
     root: Annotated[
-        Path | None,
-        Option("--root", "--harbor-root", help="Holds py-cc/ etc. [default: artifacts/swe_tasks]"),
+        list[Path] | None,
+        Option(
+            "--root",
+            "--harbor-root",
+            help="Holds py-cc/ etc. May be repeated. [default: artifacts/swe_tasks]",
+        ),
     ] = None,
     output: Annotated[
         Path | None, Option(help="The merged pool. [default: artifacts/merged_swe_tasks]")
@@ -16,27 +20,27 @@ def merge(
     watch: Annotated[bool, Option("--watch", help="Keep merging until interrupted.")] = False,
     interval: Annotated[float, Option(min=0.01, help="Seconds between passes of --watch.")] = 5,
 ) -> None:
-    """Copy every listed task into one flat pool, and take withdrawn ones out."""
+    """Copy every proven task into one flat pool, and take withdrawn ones out."""
     from curator.config import load_config, project_folder, tasks_root
     from curator.contract import CuratorError
     from curator.pool.merging import merge_pools
 
-    root = root or tasks_root()
+    roots = root or [tasks_root()]
     output = output or project_folder() / load_config().runtime_info.output.merged_tasks_dir.path
     told: list[str] = []
     while True:
         try:
-            merged = merge_pools(root, output)
+            merged = merge_pools(roots, output)
         except (CuratorError, OSError) as error:
             if not watch:
                 raise
             state, news = [f"error: {error}; trying again"], ""
         else:
             state = [f"left out {task_id}: {why}" for task_id, why in merged.left_out.items()]
-            state.append(f"{output}: {merged.listed} listed")
+            state += [*merged.remarks, f"{output}: {merged.listed} listed"]
             news = f" ({len(merged.added)} copied, {len(merged.withdrawn)} withdrawn)"
             news *= bool(merged.added or merged.withdrawn)
-            failed = merged.failed
+            failed = bool(merged.left_out)
         if news or state != told:
             echo("\n".join(state) + news)
         if not watch:

@@ -17,6 +17,7 @@ __all__ = [
     "CurriculumConfig",
     "DockerConfig",
     "RepositoryConfig",
+    "has_config",
     "load_config",
     "project_folder",
     "read_yaml",
@@ -87,10 +88,14 @@ def _config_in(folder: Path) -> Path | None:
     return next(filter(Path.is_file, map(folder.joinpath, _CONFIG_FILES)), None)
 
 
+def has_config(folder: Path) -> bool:
+    return _config_in(folder) is not None
+
+
 def project_folder(start: Path | None = None) -> Path:
     """The nearest folder at or above `start` with a config.yaml, or else `start` itself."""
     start = (start or Path.cwd()).absolute()
-    return next(filter(_config_in, (start, *start.parents)), start)
+    return next(filter(has_config, (start, *start.parents)), start)
 
 
 def load_config(start: Path | None = None) -> Config:

@@ -13,13 +13,22 @@ MAX_DEPTH = 100
 SETTLED_NANOSECONDS = 2_000_000_000
 """File clocks are coarse: a file written this recently could change again within the same tick."""
 
+_LITTER = frozenset((".DS_Store", "Thumbs.db", "desktop.ini", "__MACOSX", "__pycache__"))
+_MADE_RUNNABLE = frozenset((("tests", "test.sh"), ("solution", "solve.sh")))
+"""Harbor sets the run bit of these itself, so whether they have it changes no reward."""
+
+
+def is_litter(name: str) -> bool:
+    """Whether a file manager or Python leaves entries of this name in any folder that it opens."""
+    return name in _LITTER
+
 
 def digest_bytes(content: bytes) -> str:
     return "sha256:" + hashlib.sha256(content).hexdigest()
 
 
 def digest_path(path: Path) -> str:
-    """A file's bytes, or a folder's names, bytes, links and executable bits.
+    """A file's bytes, or a folder's names, bytes, links and run bits, less its litter.
 
     A folder is read again unless every entry's inode, size and times are as remembered. Those
     include the change time, which no program can set back.
@@ -44,11 +53,24 @@ def digest_path(path: Path) -> str:
     return digest
 
 
+def digest_or_none(path: Path) -> str | None:
+    """The digest, or None for what is missing or cannot be read."""
+    try:
+        return digest_path(path)
+    except (OSError, BadInput):
+        return None
+
+
+def format1_digest(folder: Path) -> str:
+    """The digest as format 1 of the listings took it: with all litter, and every run bit."""
+    return _digest_folder(folder, to_the_letter=True)
+
+
 def _memo_of(folder: Path) -> Path:
-    """In the user's own cache, since a pool may come from someone else."""
+    """Where a digest is remembered: in the user's own cache, as a pool may be another's."""
     cache = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111
     name = hashlib.sha256(os.fsencode(folder.absolute())).hexdigest()
-    return Path(cache, "pytest-curator/digests-1", name)
+    return Path(cache, "pytest-curator/digests-2", name)
 
 
 def _state(folder: Path) -> tuple[str, int]:
@@ -76,16 +98,20 @@ def _digest_file(path: Path) -> str:
         return "sha256:" + hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _digest_folder(folder: Path) -> str:
+def _digest_folder(folder: Path, *, to_the_letter: bool = False, depth: int = 0) -> str:
     lines = []
     for entry in sorted(folder.iterdir()):
+        if is_litter(entry.name) and not to_the_letter:
+            continue
         mode = entry.lstat().st_mode
         if stat.S_ISLNK(mode):
             content = f"link {entry.readlink()}"
         elif stat.S_ISDIR(mode):
-            content = f"- {_digest_folder(entry)}"
+            content = f"- {_digest_folder(entry, to_the_letter=to_the_letter, depth=depth + 1)}"
         elif stat.S_ISREG(mode):
-            content = f"{'x' if mode & 0o100 else '-'} {_digest_file(entry)}"
+            is_entry_point = depth == 1 and (folder.name, entry.name) in _MADE_RUNNABLE
+            runs = mode & 0o100 or (is_entry_point and not to_the_letter)
+            content = f"{'x' if runs else '-'} {_digest_file(entry)}"
         else:
             content = "special"  # Reading a pipe or a device might never end.
         lines.append(os.fsencode(f"{entry.name}\0{content}\0"))

@@ -1,7 +1,8 @@
 """A pool's manifest, and the record beside it of what was proven and by which gate."""
 
 import json
-from collections.abc import Iterator, Mapping
+import os
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -12,105 +13,47 @@ from pydantic import BaseModel
 
 from curator.contract import BadInput, CouldNotRun
 from curator.files import parse_json, read_bytes, read_text, validate, write_atomically
+from curator.pool.decisions import Decision, Gate, Listings, Version
+from curator.pool.digest import digest_or_none, format1_digest
+
+__all__ = ["LEDGER", "MANIFEST", "Decision", "Gate", "Pool", "Source", "is_task_id"]
 
 MANIFEST = "verifiable_tasks.txt"
 LEDGER = "listings.json"
+SOURCES = ".sources.json"
 LOCK = ".verifiable_tasks.lock"
 LOCK_WAIT_SECONDS = 120
 
-Gate = dict[str, float]
-"""How hard each kind of check was. A gate covers another that it equals or beats in every kind."""
-
-
-def covers(gate: Gate, other: Gate) -> bool:
-    return all(gate.get(kind, 0) >= level for kind, level in other.items())
-
-
-@dataclass(frozen=True)
-class Decision:
-    """What a gate decided about one exact content of a task."""
-
-    listed: bool
-    digest: str
-    gate: Gate
-    strength: float | None = None
-    revision: int = 0
-    """Counts changes of this task's decision, so that copies of a pool can be combined."""
-
-
-def _age(decision: Decision) -> tuple[int, bool]:
-    return decision.revision, not decision.listed
+_ALWAYS_WRITTEN = ("listed", "digest", "gate", "strength", "revision")
 
 
 class _Ledger(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
     tasks: dict[str, Decision]
 
 
-@dataclass
-class Listings:
-    """A pool's state. An id with no decision was listed by another tool or by hand."""
+@dataclass(frozen=True)
+class Source:
+    """The task of another pool that a task was exported from."""
 
-    ids: dict[str, None]
-    decisions: dict[str, Decision]
+    pool: str
+    """Relative to the pool of the export."""
+    digest: str
+    grader: dict[str, str]
+    """The parts of the source's grader whose change makes the export stale."""
 
-    def is_proven(self, task_id: str, digest: str, gate: Gate) -> bool:
-        """Whether this content is listed by `gate` or a stronger one."""
-        decision = self.decisions.get(task_id)
-        return (
-            decision is not None
-            and task_id in self.ids
-            and decision.digest == digest
-            and covers(decision.gate, gate)
+    def is_withdrawn(self, task_id: str, listings: Listings) -> bool:
+        decision = listings.decisions.get(task_id)
+        return decision is not None and not (
+            task_id in listings.ids
+            and decision.digest == self.digest
+            and self.grader.items() <= decision.grader.items()
         )
 
-    def is_current(self, task_id: str, digest: str) -> bool:
-        """Whether the task is listed and not known to have changed since."""
-        decision = self.decisions.get(task_id)
-        return task_id in self.ids and (decision is None or decision.digest == digest)
 
-    def decide(self, task_id: str, new: Decision) -> bool:
-        """Apply a decision, and return whether the task is now listed."""
-        old = self.decisions.get(task_id)
-        if old is not None and old.digest == new.digest:
-            if new.listed and not old.listed and not covers(new.gate, old.gate):
-                return False
-            if new.listed == old.listed:
-                kinds = sorted(old.gate | new.gate)
-                both = {kind: max(old.gate.get(kind, 0), new.gate.get(kind, 0)) for kind in kinds}
-                strength = old.strength if new.strength is None else new.strength
-                new = Decision(new.listed, new.digest, both, strength)
-        if old is not None:
-            new = replace(new, revision=old.revision)
-            new = old if new == old else replace(new, revision=old.revision + 1)
-        self._set(task_id, new)
-        return new.listed
-
-    def absorb(self, other: "Listings") -> None:
-        """Take the later decisions of another copy of this pool. In a tie, a refusal stands."""
-        for task_id, theirs in other.decisions.items():
-            ours = self.decisions.get(task_id)
-            is_later = ours is None or _age(theirs) >= _age(ours)
-            if is_later and theirs.listed == (task_id in other.ids):
-                self._set(task_id, theirs)
-
-    def _set(self, task_id: str, new: Decision) -> None:
-        self.decisions[task_id] = new
-        if new.listed:
-            self.ids[task_id] = None
-        else:
-            self.ids.pop(task_id, None)
-
-    def withdraw_changed(self, digests: Mapping[str, str | None]) -> list[str]:
-        """Withdraw listed tasks whose content is another now, or (None) is gone."""
-        changed = [
-            task_id
-            for task_id, digest in digests.items()
-            if task_id in self.ids and (digest is None or not self.is_current(task_id, digest))
-        ]
-        for task_id in changed:
-            del self.ids[task_id]
-        return changed
+class _Sources(BaseModel):
+    format: Literal[1] = 1
+    tasks: dict[str, Source]
 
 
 @dataclass(frozen=True)
@@ -122,42 +65,105 @@ class Pool:
         return self.folder / MANIFEST
 
     def read(self) -> Listings:
-        """Needs no lock: both files are only ever replaced whole."""
-        manifest, ledger = self.manifest, self.folder / LEDGER
-        ids = list(_read_ids(manifest)) if manifest.exists() else []
-        decisions = {}
-        if ledger.exists():
-            decisions = validate(_Ledger, parse_json(read_bytes(ledger), ledger), ledger).tasks
+        """The listings, less exports whose source was withdrawn. Reading needs no lock."""
+        listings = self._read_own()
+        for task_id in self.withdrawn_at_source():
+            listings.withdraw(task_id)
+        return listings
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Hold the lock that every writer shares."""
+        try:
+            with FileLock(self.folder / LOCK, timeout=LOCK_WAIT_SECONDS):
+                attributes = self.folder / ".gitattributes"
+                if not attributes.exists():
+                    # Or git may change line endings, and with them every digest.
+                    write_atomically(attributes, "* -text\n", durable=False)
+                yield
+        except Timeout:
+            raise CouldNotRun(f"{self.folder / LOCK}: another writer keeps the lock") from None
+        except OSError as error:
+            advice = "; it has to be writable, so change that or work on a copy"
+            cause = f"{error}{advice * (not os.access(self.folder, os.W_OK))}"
+            raise CouldNotRun(f"{self.folder}: cannot write to the pool: {cause}") from None
+
+    @contextmanager
+    def editing(self) -> Iterator[Listings]:
+        """Read, change and write back, under the lock."""
+        with self.locked():
+            listings = self._read_own()
+            yield listings
+            for task_id in self.withdrawn_at_source():
+                listings.withdraw(task_id)
+            self._write(listings)
+
+    def sources(self) -> dict[str, Source]:
+        """Where each exported task came from."""
+        path = self.folder / SOURCES
+        if not path.exists():
+            return {}
+        return validate(_Sources, parse_json(read_bytes(path), path), path).tasks
+
+    def record_sources(self, sources: dict[str, Source]) -> None:
+        with self.locked():
+            record = _Sources(tasks=dict(sorted((self.sources() | sources).items())))
+            write_atomically(self.folder / SOURCES, record.model_dump_json(indent=1) + "\n")
+
+    def withdrawn_at_source(self) -> set[str]:
+        """The exports whose source pool has recorded a withdrawal, or proven another version."""
+        sources = self.sources()
+        pools = {source.pool for source in sources.values()}
+        listings = {pool: Pool(self.folder / pool)._read_own() for pool in pools}
+        return {
+            task_id
+            for task_id, source in sources.items()
+            if source.is_withdrawn(task_id, listings[source.pool])
+        }
+
+    def version(self, task_id: str) -> Version | None:
+        """That of a task that carries its own grader. None if it is gone."""
+        digest = digest_or_none(self.folder / task_id)
+        return Version(digest) if digest else None
+
+    def _read_own(self) -> Listings:
+        ids = list(_read_ids(self.manifest)) if self.manifest.exists() else []
+        decisions, path = {}, self.folder / LEDGER
+        if path.exists():
+            ledger = validate(_Ledger, parse_json(read_bytes(path), path), path)
+            decisions = ledger.tasks if ledger.format > 1 else self._migrated(ledger.tasks)
         # A writer killed between the two files leaves a refused id in the manifest.
         kept = (each for each in ids if each not in decisions or decisions[each].listed)
         return Listings(dict.fromkeys(kept), decisions)
 
-    @contextmanager
-    def editing(self) -> Iterator[Listings]:
-        """Read, change and write back under the lock that every writer shares."""
-        try:
-            with FileLock(self.folder / LOCK, timeout=LOCK_WAIT_SECONDS):
-                listings = self.read()
-                yield listings
-                self._write(listings)
-        except Timeout:
-            raise CouldNotRun(f"{self.folder / LOCK}: another writer keeps the lock") from None
-        except OSError as error:
-            raise CouldNotRun(f"{self.folder}: cannot write the manifest: {error}") from None
+    def _migrated(self, decisions: dict[str, Decision]) -> dict[str, Decision]:
+        """Format 1's decisions with today's digests, which pass over litter and two run bits."""
+        for task_id, decision in decisions.items():
+            folder = self.folder / task_id
+            if is_task_id(task_id) and folder.is_dir():
+                digest = digest_or_none(folder) or decision.digest
+                if digest != decision.digest and format1_digest(folder) == decision.digest:
+                    decisions[task_id] = replace(decision, digest=digest)
+        return decisions
 
     def _write(self, listings: Listings) -> None:
         rows = ",\n".join(
-            f"{json.dumps(task_id)}: {json.dumps(vars(decision))}"
+            f"{json.dumps(task_id)}: {_row(decision)}"
             for task_id, decision in sorted(listings.decisions.items())
         )
         # The ledger goes first, so that no id is in the manifest before its proof is on disk.
-        write_atomically(self.folder / LEDGER, f'{{"format": 1, "tasks": {{\n{rows}\n}}}}\n')
+        write_atomically(self.folder / LEDGER, f'{{"format": 2, "tasks": {{\n{rows}\n}}}}\n')
         manifest = "".join(f"{task_id}\n" for task_id in sorted(listings.ids))
         write_atomically(self.manifest, manifest)
 
 
+def _row(decision: Decision) -> str:
+    facts = vars(decision).items()
+    return json.dumps({key: value for key, value in facts if value or key in _ALWAYS_WRITTEN})
+
+
 def is_task_id(text: str) -> bool:
-    """An id names one visible entry of its pool, so it cannot lead outside."""
+    """Whether the text names one visible entry of a pool, and so cannot lead outside it."""
     plain = text.isprintable() and text == text.strip() and not set(text) & set("/\\")
     return plain and text[:1] not in ("", ".", "#")
 

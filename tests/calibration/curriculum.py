@@ -2,7 +2,7 @@
 
 from curator.chat import Stage, generate_task, load_families
 from curator.chat.probes.player import play
-from curator.pool.digest import digest_path
+from curator.chat.tasks.curriculum import Curriculum
 from curator.pool.manifest import Decision, Pool
 
 
@@ -13,12 +13,16 @@ def task_of(family, seed=1):
 
 def list_tasks(folder, tasks):
     folder.mkdir(parents=True)
-    with Pool(folder).editing() as listings:
-        for task in tasks:
-            path = folder / f"{task.task_id}.json"
-            path.write_bytes(task.to_json().encode())
-            listings.decide(task.task_id, Decision(True, digest_path(path), {}))
+    for task in tasks:
+        (folder / f"{task.task_id}.json").write_bytes(task.to_json().encode())
+        decide(folder, task.task_id)
     return folder
+
+
+def decide(folder, task_id, listed=True):
+    digest, grader = Curriculum(folder).version(task_id)
+    with Pool(folder).editing() as listings:
+        listings.decide(task_id, Decision(listed, digest, {"oracle": 1}, grader=grader))
 
 
 def solving(task):

@@ -2,6 +2,9 @@
 
 import json
 import re
+import signal
+import subprocess
+import sys
 import threading
 from pathlib import Path
 from random import Random
@@ -10,7 +13,9 @@ import pytest
 import yaml
 from typer.testing import CliRunner
 
+from curator.calibration import results
 from curator.chat import load_task
+from curator.chat.authoring.registry import BUILT_IN
 from curator.cli import build_app
 from curator.contract import BadInput, CouldNotRun
 from tests.calibration.curriculum import list_tasks, solving, task_of
@@ -99,6 +104,44 @@ def test_other_conditions_or_another_content_are_played_afresh(server):
     assert "1 rollouts to" in curator("eval --backend ollama:m --rollouts 1 --tasks new").output
 
 
+def test_rewards_from_another_grader_are_neither_reused_nor_averaged_in(server):
+    curator("eval --backend ollama:m --rollouts 1")
+    Path("families").mkdir()
+    mended = (BUILT_IN / "channel_setup.py").read_bytes() + b"# Mended.\n"
+    Path("families/channel_setup.py").write_bytes(mended)
+    with pytest.raises(BadInput, match=r"grader changed since it was proven \(family\)"):
+        curator("eval --backend ollama:m --rollouts 1")
+    list_tasks(Path("new"), TASKS)
+    assert "1 rollouts to" in curator("eval --backend ollama:m --rollouts 1 --tasks new").output
+    assert re.search(r"L1 .*grader=1\) +1/1 .*\nL1 .*grader=2\) +1/1 ", curator("report").output)
+
+
+def test_a_huge_call_leaves_the_results_readable(server, monkeypatch):
+    monkeypatch.setattr(results, "MAX_LINE", 1_000_000)
+    call = ("send_message", {"channel": "random", "text": "x" * 2_000_000})
+    server.answer = lambda request: ollama(calls=[call, ("finish", {})])
+    curator("eval --backend ollama:m --rollouts 1 --level L1")
+    assert RESULTS.stat().st_size < 10_000
+    monkeypatch.setattr(results, "LONGEST_KEPT", 10**9)
+    curator("eval --backend ollama:m --rollouts 2 --level L1")
+    assert "1 rollouts to" in curator("eval --backend ollama:m --rollouts 3 --level L1").output
+    assert re.search(r"L1 +0/3 ", curator("report").output)
+
+
+def test_ctrl_c_stops_eval_while_the_server_hangs(server):
+    asked, over = threading.Event(), threading.Event()
+    server.answer = lambda request: (asked.set(), over.wait(120), ollama("Late."))[2]
+    command = [sys.executable, "-m", "curator.cli", "eval", "--backend", "ollama:m"]
+    with subprocess.Popen(command) as run:
+        try:
+            assert asked.wait(60)
+            run.send_signal(signal.SIGINT)
+            assert run.wait(30) != 0
+        finally:
+            over.set()
+    assert rewards() == []
+
+
 def test_a_provider_that_keeps_failing_stops_the_run(server):
     server.script((404, {"error": "model 'm' not found"}))
     with pytest.raises(CouldNotRun, match=r"8 rollouts in a row.*not found"):
@@ -167,7 +210,33 @@ def test_calibrate_saves_a_setting_in_the_band_which_generate_uses(server):
 def test_calibrate_names_a_structural_gap(server, rate_at, advice):
     with_skill(server, rate_at)
     assert re.search(advice, curator(CALIBRATE).output)
-    assert "ladder" in yaml.safe_load(Path("knobs.yaml").read_bytes())
+    assert not Path("knobs.yaml").exists()
+
+
+@pytest.mark.parametrize("budget", [4, 8])
+def test_calibrate_saves_nothing_after_no_pass(server, budget):
+    with_skill(server, lambda size: 0)
+    assert "keep their knobs: ladder L1" in curator(f"{CALIBRATE} --budget {budget}").output
+    assert not Path("knobs.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "# why\n# and when\n",
+        "\ufeff# why\r\nthread_reply:\r\n  L3: {history: 300}  # and when\r\n",
+        "# why\nladder:\n  L1:\n    size: 2  # and when\n",
+    ],
+)
+def test_calibrate_keeps_the_comments_of_the_knobs_file(server, before):
+    with_skill(server, lambda size: 0.97 if size < 9 else 0.35 if size < 11 else 0.01)
+    Path("knobs.yaml").write_bytes(before.encode())
+    curator(CALIBRATE)
+    after = Path("knobs.yaml").read_text(encoding="utf-8")
+    assert "# why" in after and "# and when" in after
+    saved = yaml.safe_load(after)
+    assert saved.pop("ladder")["L1"]["size"] in (9, 10)
+    assert saved == ({"thread_reply": {"L3": {"history": 300}}} if "300" in before else {})
 
 
 @pytest.mark.parametrize("error", ["down", "the input length exceeds the context length"])

@@ -4,13 +4,13 @@ from statistics import fmean
 
 import pytest
 
-from curator.calibration.statistics import Flag, Tally, pass_all, pass_at, summarize
+from curator.calibration.statistics import Flag, Score, pass_all, pass_at, summarize
 
 BAND = (0.1, 0.6)
 
 
 def singles(passed, played):
-    return [Tally(int(number < passed), 1) for number in range(played)]
+    return [Score(int(number < passed), 1) for number in range(played)]
 
 
 def test_single_rollouts_get_wilsons_interval():
@@ -19,7 +19,7 @@ def test_single_rollouts_get_wilsons_interval():
 
 
 def test_rollouts_that_all_agree_count_as_their_tasks():
-    repeated = summarize([Tally(8, 8)] * 4 + [Tally(0, 8)] * 6, BAND, 8)
+    repeated = summarize([Score(8, 8)] * 4 + [Score(0, 8)] * 6, BAND, 8)
     once = summarize(singles(4, 10), BAND, 1)
     assert (repeated.low, repeated.high) == pytest.approx((once.low, once.high))
     assert repeated.disagreeing == 0
@@ -31,7 +31,7 @@ def test_the_interval_holds_the_true_rate(tasks, alike):
     random, held = Random(0), []
     for _ in range(500):
         rates = [random.betavariate(0.3 * alike, 0.7 * alike) for _ in range(tasks)]
-        tallies = [Tally(sum(random.random() < rate for _ in range(8)), 8) for rate in rates]
+        tallies = [Score(sum(random.random() < rate for _ in range(8)), 8) for rate in rates]
         summary = summarize(tallies, BAND, 1)
         held.append(summary.low <= 0.3 <= summary.high)
     assert fmean(held) >= 0.93
@@ -40,12 +40,12 @@ def test_the_interval_holds_the_true_rate(tasks, alike):
 @pytest.mark.parametrize("k", [1, 2, 5])
 def test_pass_at_k_is_the_share_of_all_draws(k):
     draws = list(combinations([True, True, False, False, False], k))
-    assert pass_at(k, Tally(2, 5)) == pytest.approx(fmean(map(any, draws)))
-    assert pass_all(k, Tally(2, 5)) == pytest.approx(fmean(map(all, draws)))
+    assert pass_at(k, Score(2, 5)) == pytest.approx(fmean(map(any, draws)))
+    assert pass_all(k, Score(2, 5)) == pytest.approx(fmean(map(all, draws)))
 
 
 def test_tasks_with_too_few_rollouts_are_left_out_of_pass_at_k():
-    summary = summarize([Tally(1, 2), Tally(2, 2), Tally(0, 1)], BAND, 2)
+    summary = summarize([Score(1, 2), Score(2, 2), Score(0, 1)], BAND, 2)
     assert (summary.pass_at_k, summary.pass_all_k, summary.disagreeing) == (1, 0.5, 0.5)
 
 

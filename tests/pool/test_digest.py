@@ -8,6 +8,7 @@ import pytest
 from curator.contract import BadInput
 from curator.pool import digest
 from curator.pool.digest import digest_path
+from tests.harbor.tasks import write_task
 
 
 @pytest.fixture
@@ -68,3 +69,15 @@ def test_deep_nesting_is_refused(folder):
     folder.joinpath(*"d" * 150).mkdir(parents=True)
     with pytest.raises(BadInput, match="nested more than 100 deep"):
         digest_path(folder)
+
+
+def test_litter_and_the_run_bits_that_harbor_sets_change_nothing(tmp_path):
+    task = write_task(tmp_path / "task")
+    (task / "tests/test.sh").chmod(0o755)
+    first = digest_path(task)
+    (task / "tests/test.sh").chmod(0o644)
+    (task / "solution/solve.sh").chmod(0o755)
+    (task / ".DS_Store").write_text("Finder")
+    (task / "tests/__pycache__").mkdir()
+    (task / "tests/__pycache__/test_it.pyc").write_text("bytecode")
+    assert digest_path(task) == first

@@ -1,9 +1,11 @@
 from concurrent.futures import ProcessPoolExecutor
+from copy import deepcopy
 
 import pytest
 
 from curator import BadInput
-from curator.pool.manifest import LEDGER, MANIFEST, Decision, Listings, Pool
+from curator.pool.decisions import Decision, Listings, Version
+from curator.pool.manifest import LEDGER, MANIFEST, Pool
 
 WEAK, STRONG = {"baselines": 1}, {"baselines": 1, "full": 1}
 
@@ -32,18 +34,39 @@ def test_gates(decisions, listed):
 
 def test_a_task_is_new_to_a_stronger_gate_and_to_other_content():
     weak = after((True, "a", WEAK))
-    assert weak.is_proven("t", "a", WEAK)
-    assert not weak.is_proven("t", "a", STRONG)
-    assert not weak.is_proven("t", "b", WEAK)
-    assert after((True, "a", STRONG), (True, "a", WEAK)).is_proven("t", "a", STRONG)
+    assert weak.is_proven("t", Version("a"), WEAK)
+    assert not weak.is_proven("t", Version("a"), STRONG)
+    assert not weak.is_proven("t", Version("b"), WEAK)
+    assert after((True, "a", STRONG), (True, "a", WEAK)).is_proven("t", Version("a"), STRONG)
+
+
+def combined(one, other, now="a"):
+    """Whether the task is listed once two copies are combined, which no order may change."""
+    results = set()
+    for ours, theirs in ((one, other), (other, one)):
+        ours = deepcopy(ours)
+        ours.absorb(theirs, {"t": Version(now)})
+        results.add("t" in ours.ids)
+    (result,) = results
+    return result
 
 
 def test_a_stale_copy_never_undoes_a_later_decision():
-    stale, refused = after((True, "a", WEAK)), after((True, "a", WEAK), (False, "a", WEAK))
-    refused.absorb(stale)
-    stale.absorb(refused)
-    assert not refused.ids
-    assert not stale.ids
+    pool = after((True, "a", WEAK))
+    for listed in (False, True, False, True):
+        stale = deepcopy(pool)
+        pool.decide("t", Decision(listed, "a", WEAK))
+        assert combined(pool, stale) == listed
+
+
+def test_a_refusal_from_a_copy_that_began_with_no_record_beats_any_listing():
+    much_revised = after((True, "b", WEAK), (False, "a", WEAK), (True, "a", WEAK))
+    assert not combined(much_revised, after((False, "a", WEAK)))
+
+
+def test_of_decisions_on_two_versions_that_on_the_present_one_stands():
+    much_revised = after((True, "a", WEAK), (False, "a", WEAK))
+    assert combined(much_revised, after((True, "b", WEAK)), now="b")
 
 
 def test_a_manifest_as_people_save_it(tmp_path):
@@ -56,7 +79,7 @@ def test_a_manifest_as_people_save_it(tmp_path):
     [
         (MANIFEST, b"one\n../../etc\n", "line 2"),
         (MANIFEST, "one\n".encode("utf-16"), "save it as UTF-8"),
-        (LEDGER, b'{"format": 2, "tasks": {}}', "format"),
+        (LEDGER, b'{"format": 3, "tasks": {}}', "format"),
         (LEDGER, b"{", "not valid JSON"),
     ],
 )

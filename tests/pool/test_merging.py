@@ -8,10 +8,10 @@ import time
 import pytest
 
 from curator.contract import BadInput
-from curator.pool import merging as merge
 from curator.pool.digest import digest_path
 from curator.pool.manifest import MANIFEST, Decision, Pool
-from curator.pool.merging import merge_pools
+from curator.pool.merging import Merged, merge_pools
+from tests.pytest_curator.projects import run_curator
 
 
 @pytest.fixture
@@ -54,56 +54,89 @@ def test_only_listed_tasks_are_merged_into_one_flat_sorted_pool(root, output):
     decide(write(root, "go-cc/c-1"))
     decide(write(root, "py-cc/refused-1"), listed=False)
     write(root, "py-cc/candidate-1")
-    merge_pools(root, output)
+    merge_pools([root], output)
     assert contents(output) == ["b-1", "c-1"]
     assert Pool(output).read().decisions["b-1"] == Pool(proven.parent).read().decisions["b-1"]
 
 
-def test_another_tools_manifest_is_enough(root, output):
+def test_another_tools_manifest_lists_only_candidates(root, output):
     write(root, "py-cc/a-1")
     (root / "py-cc" / MANIFEST).write_bytes(b"\xef\xbb\xbfa-1\r\n\r\na-1\r\nmissing-1\r\n")
-    assert list(merge_pools(root, output).left_out) == ["missing-1"]
-    write(root, "py-cc/a-1", "Do it better.")
-    merge_pools(root, output)
+    result = run_curator("merge", "--root", root, "--output", output)
+    assert result.exit_code == 1
+    assert "a-1: no proof of it is recorded; prove it with: pytest" in result.output
+    assert contents(output) == []
+
+
+def test_a_root_that_is_empty_or_another_machines_removes_nothing(root, output, tmp_path):
+    decide(write(root, "py-cc/a-1"))
+    merge_pools([root], output)
+    (empty := tmp_path / "empty").mkdir()
+    assert merge_pools([empty], output).remarks == [f"{empty}: holds no pool with a manifest"]
+    decide(write(other := tmp_path / "other", "py-cc/b-1"))
+    decide(write(other, "py-cc/a-1"), listed=False)
+    merge_pools([other], output)
+    assert contents(output) == ["a-1", "b-1"]
+    shutil.rmtree(root)
+    decide(write(root, "py-cc/a-1", "Another machine's, at the same path."), listed=False)
+    merge_pools([root, other], output)
+    assert contents(output) == ["a-1", "b-1"]
+
+
+def test_the_only_copy_stays_when_its_source_is_deleted(root, output):
+    task = decide(write(root, "py-cc/a-1"))
+    merge_pools([root], output)
+    shutil.rmtree(task)
+    assert merge_pools([root], output) == Merged(listed=1)
+    with Pool(task.parent).editing() as listings:
+        listings.withdraw("a-1")  # As the next run of pytest does.
+    assert merge_pools([root], output) == Merged(listed=1)
     assert contents(output) == ["a-1"]
-    assert (output / "a-1/instruction.md").read_text() == "Do it better."
+
+
+def test_a_pool_that_moved_can_still_withdraw_its_tasks(root, output):
+    decide(write(root, "py-cc/a-1"))
+    merge_pools([root], output)
+    moved = root.rename(root.with_name("moved"))
+    decide(moved / "py-cc/a-1", listed=False)
+    assert merge_pools([moved], output).withdrawn == ["a-1"]
 
 
 def test_a_withdrawn_task_leaves(root, output):
     task = decide(write(root, "py-cc/a-1"))
-    merge_pools(root, output)
+    merge_pools([root], output)
     decide(task, listed=False)
-    assert merge_pools(root, output).withdrawn == ["a-1"]
+    assert merge_pools([root], output).withdrawn == ["a-1"]
     assert contents(output) == []
 
 
 @pytest.mark.parametrize("merged_before", [False, True])
-def test_row_41_an_edit_after_validation_keeps_a_task_out_until_it_passes_again(
-    root, output, merged_before
-):
+def test_an_edit_to_a_source_is_merged_only_once_it_is_proven(root, output, merged_before):
     task = decide(write(root, "py-cc/a-1"))
     if merged_before:
-        merge_pools(root, output)
+        merge_pools([root], output)
     times = (task / "instruction.md").stat()
     time.sleep(0.02)
     (task / "instruction.md").write_text("Be it.")
     os.utime(task / "instruction.md", ns=(times.st_atime_ns, times.st_mtime_ns))
-    assert merge_pools(root, output).left_out == {"a-1": "changed since it was proven"}
-    assert contents(output) == []
+    merged = merge_pools([root], output)
+    assert "content changed since it was proven" in str([merged.left_out, merged.remarks])
+    assert contents(output) == ["a-1"] * merged_before
     decide(task)
-    merge_pools(root, output)
+    merge_pools([root], output)
     assert contents(output) == ["a-1"]
+    assert (output / "a-1/instruction.md").read_text() == "Be it."
 
 
 def test_a_pass_with_nothing_new_writes_nothing(root, output):
     decide(write(root, "py-cc/a-1"))
-    merge_pools(root, output)
+    merge_pools([root], output)
     manifest = (output / MANIFEST).stat().st_ino
-    assert merge_pools(root, output) == merge.Merged(listed=1)
+    assert merge_pools([root], output) == Merged(listed=1)
     assert (output / MANIFEST).stat().st_ino == manifest
 
 
-def test_row_41_a_copy_that_fails_or_is_overtaken_is_never_listed(root, output, monkeypatch):
+def test_a_copy_that_fails_or_is_overtaken_is_never_listed(root, output, monkeypatch):
     def full_disk(source, target, **options):
         raise OSError(28, "No space left on device")
 
@@ -113,15 +146,21 @@ def test_row_41_a_copy_that_fails_or_is_overtaken_is_never_listed(root, output, 
     decide(write(root, "py-cc/a-1"))
     for copy in (full_disk, overtaken):
         monkeypatch.setattr(shutil, "copytree", copy)
-        assert merge_pools(root, output).failed == (copy is full_disk)
+        assert list(merge_pools([root], output).left_out) == ["a-1"]
         assert contents(output) == []
 
 
-def test_a_damaged_copy_is_replaced(root, output):
-    decide(write(root, "py-cc/a-1"))
-    merge_pools(root, output)
-    (output / "a-1/instruction.md").unlink()
-    merge_pools(root, output)
+def test_an_edited_copy_is_unlisted_and_named_and_never_overwritten(root, output):
+    task = decide(write(root, "py-cc/a-1"))
+    merge_pools([root], output)
+    write(output, "a-1", "Reworded by hand.")
+    for listed in (True, False, True):
+        decide(task, listed)
+        assert "was edited after it was merged" in merge_pools([root], output).left_out["a-1"]
+        assert (output / "a-1/instruction.md").read_text() == "Reworded by hand."
+        assert (output / MANIFEST).read_text() == ""
+    shutil.rmtree(output / "a-1")
+    merge_pools([root], output)
     assert contents(output) == ["a-1"]
 
 
@@ -138,11 +177,11 @@ def test_every_listed_task_is_whole_wherever_a_pass_is_cut_off(root, tmp_path, m
 
         return step
 
-    for last in range(1, 100):
+    for last in range(1, 200):
         shutil.rmtree(root)
         output, steps = tmp_path / f"merged{last}", []
         tasks = [decide(write(root, f"py-cc/{name}")) for name in ("changes", "leaves", "stays")]
-        merge_pools(root, output)
+        merge_pools([root], output)
         decide(write(root, "py-cc/changes", "Do more."))
         decide(tasks[1], listed=False)
         decide(write(root, "py-cc/comes"))
@@ -150,7 +189,7 @@ def test_every_listed_task_is_whole_wherever_a_pass_is_cut_off(root, tmp_path, m
             for name in ("rename", "replace", "unlink", "mkdir"):
                 patch.setattr(os, name, counted(getattr(os, name)))
             try:
-                merge_pools(root, output)
+                merge_pools([root], output)
                 break
             except Killed:
                 pass
@@ -162,15 +201,15 @@ def test_every_listed_task_is_whole_wherever_a_pass_is_cut_off(root, tmp_path, m
                 task_id not in decisions
                 or digest_path(output / task_id) == decisions[task_id].digest
             )
-        merge_pools(root, output)
+        merge_pools([root], output)
         assert contents(output) == ["changes", "comes", "stays"]
-    assert 10 < last < 99
+    assert 10 < last < 199
 
 
 def test_what_merging_did_not_make_is_never_removed(root, output):
     decide(write(root, "py-cc/a-1"))
     mine = write(output, "a-1", "My own.")
-    assert "is in the way" in merge_pools(root, output).left_out["a-1"]
+    assert "is in the way" in merge_pools([root], output).left_out["a-1"]
     assert (mine / "instruction.md").read_text() == "My own."
     assert (output / MANIFEST).read_text() == ""
 
@@ -178,7 +217,7 @@ def test_what_merging_did_not_make_is_never_removed(root, output):
 def test_a_wrong_folder_is_refused_before_anything_changes(root, output, tmp_path):
     decide(write(root, "py-cc/a-1"))
     decide(write(tmp_path, "theirs/b-1"))
-    merge_pools(root, output)
+    merge_pools([root], output)
     for source, target, cause in [
         (tmp_path / "unmounted", output, "no such folder"),
         (root, root / "py-cc", "must lie apart"),
@@ -186,7 +225,7 @@ def test_a_wrong_folder_is_refused_before_anything_changes(root, output, tmp_pat
         (root, tmp_path / "theirs", "did not make"),
     ]:
         with pytest.raises(BadInput, match=cause):
-            merge_pools(source, target)
+            merge_pools([source], target)
     assert contents(output) == ["a-1"]
 
 
@@ -195,13 +234,13 @@ def test_an_id_cannot_lead_outside_its_pool(root, output):
     (root / "py-cc").mkdir()
     (root / "py-cc" / MANIFEST).write_text("../secret\n")
     with pytest.raises(BadInput, match="is not a task id"):
-        merge_pools(root, output)
+        merge_pools([root], output)
 
 
 def test_an_id_in_two_pools_is_merged_once(root, output):
     decide(write(root, "js-cc/a-1"))
-    decide(write(root, "ts-cc/a-1"))
-    assert list(merge_pools(root, output).left_out) == ["ts-cc/a-1"]
+    decide(write(root, "ts-cc/a-1", "Another."))
+    assert list(merge_pools([root], output).left_out) == ["ts-cc/a-1"]
     assert contents(output) == ["a-1"]
 
 

@@ -1,16 +1,16 @@
 """Knob settings: a family's defaults, then knobs.yaml or the hard ones, then the user's own."""
 
 from collections.abc import Mapping
+from io import StringIO
 from pathlib import Path
 
-import yaml
 from pydantic import RootModel
 
 from curator.chat.authoring.registry import AnyFamily, Families
 from curator.chat.tasks.task import Level
 from curator.config import project_folder, read_yaml
 from curator.contract import BadInput
-from curator.files import unknown, validate, write_atomically
+from curator.files import read_text, unknown, validate, write_atomically
 
 KNOBS_FILE = "knobs.yaml"
 
@@ -54,9 +54,17 @@ def read_saved_knobs(start: Path | None = None) -> Saved:
 def save_knobs(
     family: str, level: Level, knobs: Mapping[str, int], start: Path | None = None
 ) -> Path:
-    """Record one family's setting in knobs.yaml, keeping the others."""
-    saved = read_saved_knobs(start)
-    saved.setdefault(family, {})[level] = dict(knobs)
-    path = project_folder(start) / KNOBS_FILE
-    write_atomically(path, yaml.safe_dump(saved))
+    """Record one family's setting in knobs.yaml, keeping the others and every comment."""
+    from ruamel.yaml import YAML
+
+    read_saved_knobs(start)  # A file with a fault is refused, and left as it is.
+    path, editor, text = project_folder(start) / KNOBS_FILE, YAML(), StringIO()
+    document = editor.load(path) if path.exists() else None
+    if document is None:
+        # The editor keeps comments only beside values, and this file has none.
+        text.write(f"{read_text(path).rstrip()}\n".lstrip() if path.exists() else "")
+        document = {}
+    document.setdefault(family, {}).setdefault(level, {}).update(knobs)
+    editor.dump(document, text)
+    write_atomically(path, text.getvalue())
     return path

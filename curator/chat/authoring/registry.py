@@ -13,6 +13,7 @@ from typing import Any
 
 from curator.chat.authoring.family import Family
 from curator.config import project_folder
+from curator.config.projects import FAMILIES
 from curator.contract import BadInput, CouldNotRun
 from curator.files import unknown
 
@@ -22,17 +23,21 @@ AnyFamily = Family[Any, Any]
 _PACKAGED = Path(__file__).parents[1] / "builtin"
 BUILT_IN = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3] / "families"
 
+_SOURCES: dict[AnyFamily, bytes] = {}
+
 
 class Families:
-    """A user's file takes the place of a built-in one of the same name."""
+    """The families of a project. A user's file takes the place of a built-in one of its name."""
 
     def __init__(self, start: Path | None = None) -> None:
+        self.project = project_folder(start)
         self._files = {
             path.stem: path
-            for folder in (BUILT_IN, project_folder(start) / "families")
+            for folder in (BUILT_IN, self.project / FAMILIES)
             for path in folder.glob("[!_.]*.py")
         }
         self._loaded: dict[str, AnyFamily] = {}
+        self._fingerprints: dict[str, dict[str, str]] = {}
 
     @property
     def names(self) -> list[str]:
@@ -45,6 +50,19 @@ class Families:
             path = self._files[name]
             self._loaded[name] = _load(path, path.read_bytes())
         return self._loaded[name]
+
+    def fingerprint(self, name: str) -> dict[str, str]:
+        """A digest of each part of the code that decides this family's rewards."""
+        if name not in self._fingerprints:
+            from curator.chat.authoring.fingerprint import fingerprint
+
+            self._fingerprints[name] = fingerprint(self[name].file, source_of(self[name]))
+        return self._fingerprints[name]
+
+
+def source_of(family: AnyFamily) -> bytes:
+    """The code that the family runs, whatever its file holds by now."""
+    return _SOURCES[family]
 
 
 def load_families(start: Path | None = None) -> dict[str, AnyFamily]:
@@ -74,7 +92,7 @@ class blaming:
 
 @cache
 def _load(path: Path, content: bytes) -> AnyFamily:
-    """Cached by content, so that an edited file is loaded again."""
+    """Run a family's file. The cache goes by content, so an edited file is loaded again."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", path.stem):
         raise BadInput(f"{path}: name the file with lower-case letters, digits and _")
     name = f"curator_family_{path.stem}_{zlib.crc32(bytes(path)):x}"
@@ -94,4 +112,5 @@ def _load(path: Path, content: bytes) -> AnyFamily:
         for attribute in ("params_model", "levels"):
             if not getattr(family, attribute, None):
                 raise BadInput(f"the family must set `{attribute}`")
+        _SOURCES[family] = content
         return family

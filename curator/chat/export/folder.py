@@ -1,26 +1,28 @@
 """The files of an exported task, and writing them into a pool."""
 
 import json
+import os
 import shlex
-import shutil
-from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-import tomlkit
-
-from curator.chat.authoring.registry import Families
+from curator.chat.authoring.fingerprint import FAMILY
+from curator.chat.authoring.registry import source_of
 from curator.chat.briefing import BRIEFING
 from curator.chat.export.runtime import HOME, LOG, PYTHON, dockerfile, runtime_archive
 from curator.chat.export.server import dump_world
 from curator.chat.probes.player import play
+from curator.chat.tasks.curriculum import Curriculum
 from curator.chat.tasks.stage import Stage
 from curator.chat.tasks.task import Task
 from curator.chat.tools import tool_specs
 from curator.contract import BadInput
+from curator.harbor.folder import TaskContent
 from curator.llm.text import describe_tool
+from curator.pool.decisions import Version
 from curator.pool.digest import digest_path
-from curator.pool.manifest import Pool
+from curator.pool.manifest import Pool, Source
+from curator.pool.publishing import drafting, publish
 
 POOL = "chat-cc"
 
@@ -32,49 +34,72 @@ cd {HOME} && {PYTHON} -m curator.chat.export.verifier /tests {HOME}/episode.json
 """
 
 
-def export_tasks(tasks: Iterable[Task], pool: Path, base_image: str, *, force: bool) -> int:
-    """Write each task's folder whole, and return how many are new or changed."""
-    pool.mkdir(parents=True, exist_ok=True)
-    families, written = Families(), 0
-    for task in tasks:
-        target = pool / task.task_id
-        with TemporaryDirectory(dir=pool, prefix=".export-") as scratch:
-            draft = Path(scratch, "new")
-            _write(draft, task_files(Stage(task, families), base_image))
-            if target.exists():
-                if digest_path(target) == digest_path(draft):
-                    continue
+class Exported(NamedTuple):
+    written: int
+    unchanged: int
+    withdrawn: list[str]
+
+
+def export_curriculum(folder: Path, pool: Path, base_image: str, *, force: bool) -> Exported:
+    """Write each listed task of `folder` into `pool`, and withdraw what it no longer lists."""
+    curriculum = Curriculum(folder)
+    withdrawn = _withdraw_stale(folder, pool)
+    tasks, decisions = curriculum.listed(), Pool(folder).read().decisions
+    drafts, sources = {}, {}
+    with drafting(pool) as scratch:
+        for task in tasks:
+            draft, target = scratch / task.task_id, pool / task.task_id
+            task_content(Stage(task, curriculum.families), base_image).write(draft)
+            sources[task.task_id] = _source(folder, pool, decisions[task.task_id].version)
+            if not target.exists():
+                drafts[task.task_id] = draft
+            elif digest_path(target) != digest_path(draft):
                 if not force:
                     raise BadInput(f"{target}: holds other content; --force replaces it")
-                with Pool(pool).editing() as listings:
-                    listings.withdraw_changed({task.task_id: None})
-                shutil.move(target, Path(scratch, "old"))
-            draft.rename(target)
-            written += 1
-    return written
+                drafts[task.task_id] = draft
+        publish(pool, drafts)
+    Pool(pool).record_sources(sources)
+    return Exported(written=len(drafts), unchanged=len(tasks) - len(drafts), withdrawn=withdrawn)
 
 
-def _write(folder: Path, files: dict[str, str | bytes]) -> None:
-    for name, content in files.items():
-        path = folder / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        path.chmod(0o755 if path.suffix == ".sh" else 0o644)
-
-
-def task_files(stage: Stage, base_image: str) -> dict[str, str | bytes]:
-    family = Path(stage.family.file)
-    return {
-        "instruction.md": _instruction(stage.task),
-        "task.toml": _settings(stage.task),
-        "environment/Dockerfile": dockerfile(base_image),
-        "environment/runtime.tar.gz": runtime_archive(),
-        "environment/world.json": dump_world(stage.world),
-        "solution/solve.sh": _solution(stage),
-        "tests/test.sh": _TEST,
-        "tests/task.json": stage.task.to_json(),
-        f"tests/families/{family.name}": family.read_bytes(),
+def _withdraw_stale(folder: Path, pool: Path) -> list[str]:
+    """Take out of the manifest each export whose source is withdrawn, or is another by now."""
+    exports = Pool(pool)
+    if not exports.manifest.exists():
+        return []
+    source, recorded = Pool(folder).read(), exports.sources()
+    unknown = {
+        task_id: _source(folder, pool, decision.version)
+        for task_id, decision in source.decisions.items()
+        if task_id not in recorded and task_id not in source.ids and (pool / task_id).is_dir()
     }
+    exports.record_sources(unknown)
+    with exports.editing() as listings:
+        return sorted(exports.withdrawn_at_source() & listings.ids.keys())
+
+
+def _source(folder: Path, pool: Path, version: Version) -> Source:
+    # An export carries the library that it was made with, so a later one does not outdate it.
+    family = {part: digest for part, digest in version.grader.items() if part == FAMILY}
+    return Source(os.path.relpath(folder.resolve(), pool.resolve()), version.digest, family)
+
+
+def task_content(stage: Stage, base_image: str) -> TaskContent:
+    return TaskContent(
+        instruction=_instruction(stage.task),
+        settings=_settings(stage.task),
+        environment={
+            "Dockerfile": dockerfile(base_image),
+            "runtime.tar.gz": runtime_archive(),
+            "world.json": dump_world(stage.world),
+        },
+        solution={"solve.sh": _solution(stage)},
+        tests={
+            "test.sh": _TEST,
+            "task.json": stage.task.to_json(),
+            f"families/{stage.family.file.name}": source_of(stage.family),
+        },
+    )
 
 
 def _instruction(task: Task) -> str:
@@ -95,7 +120,7 @@ With `-` in place of the JSON, it is read from standard input. `?` marks an opti
 """
 
 
-def _settings(task: Task) -> str:
+def _settings(task: Task) -> dict[str, Any]:
     metadata = {
         "language": "chat",
         "family": task.template_id,
@@ -104,8 +129,7 @@ def _settings(task: Task) -> str:
         "knobs": task.knobs or {},
     }
     ready = {"command": "chat list_channels", "interval_sec": 0.5, "retries": 60}
-    settings = {
-        "schema_version": "1.4",
+    return {
         "artifacts": [f"{HOME}/episode.jsonl"],
         "metadata": metadata,
         "agent": {"user": "agent", "timeout_sec": 900},
@@ -122,7 +146,6 @@ def _settings(task: Task) -> str:
             "healthcheck": ready,
         },
     }
-    return tomlkit.dumps(settings)
 
 
 def _solution(stage: Stage) -> str:

@@ -1,8 +1,9 @@
 """A chat task file."""
 
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, PrivateAttr
 
 from curator.chat.stray_text import Asked
 from curator.chat.tasks.setup import PostMessage, Setup
@@ -30,6 +31,15 @@ class Twin(Strict):
     solution: Script
 
 
+@dataclass(frozen=True)
+class Origin:
+    """Where a task that was read from a pool finds its grader. It is no part of the content."""
+
+    project: str | None = field(default=None, compare=False)
+    grader: dict[str, str] | None = field(default=None, compare=False)
+    """The fingerprint that it was proven with. No other grader may play it."""
+
+
 class Task(BaseModel):
     model_config = ConfigDict(extra="allow", frozen=True, defer_build=True)
 
@@ -49,6 +59,14 @@ class Task(BaseModel):
     computed: bool = Field(False, description="The answer is worked out from that evidence.")
     twins: list[Twin] = Field([], max_length=20)
     meta: dict[str, Any] = Field({}, description="For mutants and variants, never the grader.")
+    _origin: Origin = PrivateAttr(default_factory=Origin)
+
+    @property
+    def origin(self) -> Origin:
+        return self._origin
+
+    def set_origin(self, origin: Origin) -> None:
+        self._origin = origin
 
     @property
     def writes(self) -> list[Step]:

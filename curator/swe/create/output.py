@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from curator.files import read_text, write_atomically
-from curator.pool.manifest import Pool
+from curator.pool.publishing import publish
 from curator.swe.create.funnel import CandidateOutcome
 from curator.swe.languages import languages
 
@@ -52,14 +52,7 @@ class Output:
                 shutil.rmtree(scratch, ignore_errors=True)
 
     def publish(self, draft: Path, pool: str, task_id: str) -> None:
-        """One rename, so that a task is either whole or absent."""
-        place = self.root / pool / task_id
-        place.parent.mkdir(exist_ok=True)
-        if place.exists() or place.is_symlink():
-            with Pool(place.parent).editing() as listings:
-                listings.withdraw_changed({task_id: None})
-            place.rename(draft.with_name("replaced"))
-        draft.rename(place)
+        publish(self.root / pool, {task_id: draft})
         self.record(task_id).unlink(missing_ok=True)
 
     def record(self, task_id: str) -> Path:

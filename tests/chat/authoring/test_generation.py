@@ -18,6 +18,7 @@ from curator.chat.probes.player import play
 from curator.chat.probes.variants import other_ways
 from curator.cli import build_app
 from curator.pool.digest import digest_path
+from tests.calibration.curriculum import decide
 
 RECIPES = {f"{recipe.family.name}.{recipe.level}": recipe for recipe in plan_recipes()}
 every_recipe = pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
@@ -140,7 +141,7 @@ def test_generate_replaces_only_what_can_be_made_again(tmp_path):
     command = ["generate", "--out", tmp_path, "--family", "post_notice", "--count", 1]
     path = tmp_path / "post_notice.L1.0001.json"
     curator(*command)
-    (tmp_path / "verifiable_tasks.txt").write_text("post_notice.L1.0001\n")
+    decide(tmp_path, "post_notice.L1.0001")
     assert len(listed_tasks(tmp_path)) == 1
     assert "1 in place of others" in curator(*command, "--hard").output
     with pytest.raises(BadInput, match="lists no task"):

@@ -3,11 +3,13 @@ import shlex
 import subprocess
 import sys
 import tarfile
+from pathlib import Path
+from tempfile import mkdtemp
 
 import pytest
 
 from curator.chat import Stage, load_families
-from curator.chat.export.folder import export_tasks
+from curator.chat.export.folder import export_curriculum
 from curator.chat.export.server import MAX_REQUEST_BYTES, Server
 from curator.chat.export.verifier import verify
 from curator.contract import BadInput
@@ -15,14 +17,15 @@ from curator.harbor.outcome import NOP, ORACLE, Agent
 from curator.harbor.task import HarborTask
 from curator.harbor.trial import DockerTrials
 from curator.pool.manifest import Pool
-from tests.calibration.curriculum import task_of
+from tests.calibration.curriculum import list_tasks, task_of
 from tests.harbor.tasks import BASE_IMAGE, BUILD_NETWORK
 
 TASK = task_of("thread_reply")
 
 
 def exported(pool, task=TASK, force=False):
-    export_tasks([task], pool, BASE_IMAGE, force=force)
+    source = list_tasks(Path(mkdtemp(dir=pool.parent, prefix="."), "source"), [task])
+    export_curriculum(source, pool, BASE_IMAGE, force=force)
     return pool / task.task_id
 
 
@@ -96,7 +99,8 @@ def test_with_no_log_there_is_no_reward(tmp_path):
 def test_a_task_that_differs_is_replaced_only_by_force_and_is_withdrawn(tmp_path):
     instruction = exported(tmp_path) / "instruction.md"
     (tmp_path / "verifiable_tasks.txt").write_text(TASK.task_id)
-    assert export_tasks([TASK], tmp_path, BASE_IMAGE, force=False) == 0
+    exported(tmp_path)
+    assert list(Pool(tmp_path).read().ids) == [TASK.task_id]
     instruction.write_text("My own words.")
     with pytest.raises(BadInput, match="--force"):
         exported(tmp_path)
