@@ -36,6 +36,13 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture
+def pytester(pytester, monkeypatch):
+    """Keeps the items of a run in their order, unless a test gives `-p randomly`."""
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p no:randomly")
+    return pytester
+
+
+@pytest.fixture
 def socket_workers(pytester):
     """The options that use two xdist workers, each behind a socket on loopback."""
     server = "import sys, execnet.script.socketserver as s, execnet\n" + (

@@ -1,76 +1,90 @@
-"""Pytest nodes for candidates and their probes."""
+"""The pytest item of one probe."""
 
 import inspect
-from collections.abc import Callable, Iterator, Sequence
+import sys
+from collections.abc import Callable
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import Any
 
 import pytest
 
 from curator.contract import CuratorError
-from pytest_curator.suite import Candidate, Entry, Probe, Suite
-
-
-class Ticket(NamedTuple):
-    """What the controller must know of a candidate. It travels in reports as a plain tuple."""
-
-    suite: str
-    pool: str
-    task_id: str
-    digest: str
-    items: int
-    labels: tuple[tuple[str, str], ...]
-    needs: tuple[str, ...]
-    shared: bool
+from pytest_curator.suite import Candidate, Probe
+from pytest_curator.tickets import SEAT
 
 
 class ProbeItem(pytest.Item):
-    def __init__(
-        self, *, candidate: Candidate, probe: Probe, ticket: tuple[Any, ...], **node: Any
-    ) -> None:
+    """Calls its check directly, since fixtures would cost more than a chat episode does."""
+
+    # What hooks that were written for test functions read.
+    cls = instance = None
+    fixturenames: tuple[str, ...] = ()
+
+    made_a_finding = False
+    """Whether the check itself called `pytest.xfail`."""
+
+    def __init__(self, *, candidate: Candidate, probe: Probe, **node: Any) -> None:
         super().__init__(**node)
-        self.candidate = candidate
-        self.probe = probe
-        self.ticket = ticket
+        self.function = probe.check
+        self._probe_name = probe.name
+        self._arguments = (candidate.arguments, probe.arguments)
+
+    @property
+    def obj(self) -> Callable[..., None]:
+        return self.function
+
+    @property
+    def originalname(self) -> str:
+        return self.function.__name__
+
+    @property
+    def module(self) -> ModuleType | None:
+        return sys.modules.get(self.function.__module__)
+
+    @property
+    def funcargs(self) -> dict[str, Any]:
+        shared, own = self._arguments
+        return {**shared, **own, "note": self._note}
 
     @property
     def ihook(self) -> Any:
-        # No folder holds a probe, so every conftest.py that was loaded applies to it.
+        # No folder of tests holds a probe, so every conftest.py that was loaded applies to it.
         return self.config.hook
 
-    def runtest(self) -> None:
-        check, name, own = self.probe
-        given = {**self.candidate.arguments, **own, "note": self._note}
-        self.user_properties += [
-            _shared("task_id", self.candidate.entry.task_id),
-            *(_shared(*label) for label in self.candidate.labels.items()),
-            _shared("probe", name or check.__name__.removeprefix("test_")),
-        ]
-        check(*[given[parameter] for parameter in _parameters(check)])
+    def setup(self) -> None:
+        self.user_properties = [*self.user_properties, *properties(self, self._probe_name)]
 
-    def teardown(self) -> None:
-        # Pytest keeps every item to the end, and these hold a task's world and episodes.
-        del self.candidate, self.probe
+    def runtest(self) -> None:
+        given = self.funcargs
+        try:
+            self.function(**{name: given[name] for name in _parameters(self.function)})
+        except pytest.xfail.Exception:
+            self.made_a_finding = True
+            raise
+
+    def release(self) -> None:
+        """Let go of the task's world and episodes, as pytest keeps every item to the end."""
+        self._arguments = ({}, {})
 
     def _note(self, name: str, value: object) -> None:
         is_reward = isinstance(value, int)
         self.user_properties.append(_shared(name, value) if is_reward else (name, value))
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
-        """The reason and what was done, with our stack only where the fault is ours."""
+        """Show the reason and what was done, with our stack only where the fault is ours."""
         error = excinfo.value
         expected = isinstance(error, AssertionError | CuratorError | pytest.fail.Exception)
         if not expected or self.config.getoption("fulltrace", False):
             return super().repr_failure(excinfo, style)
-        check, name, _ = self.probe
-        claim = (inspect.getdoc(check) or "").partition("\n")[0]
+        claim = (inspect.getdoc(self.function) or "").partition("\n")[0]
         return "\n".join(
             [
                 str(error),
                 "",
-                f"task:  {self.candidate.entry.task_id}",
-                f"probe: {check.__name__} {name}".rstrip(),
+                f"task:  {self.stash[SEAT].roll.entry.task_id}",
+                f"probe: {self.originalname} {self._probe_name}".rstrip(),
                 *([f"claim: {claim}"] if claim else []),
                 *getattr(error, "__notes__", ()),
             ]
@@ -79,63 +93,15 @@ class ProbeItem(pytest.Item):
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
 
-    def dependents(self) -> list[tuple[Any, ...]]:
-        """The tickets of the tasks that this item's failure refuses as well."""
-        assert isinstance(self.parent, PoolCollector)
-        return self.parent.dependents.get(self.candidate.entry.task_id, [])
 
-
-class PoolCollector(pytest.Collector):
-    def __init__(self, *, suite: Suite, entries: Sequence[Entry], **node: Any) -> None:
-        super().__init__(**node)
-        self.suite = suite
-        self.entries = entries
-        self.dependents: dict[str, list[tuple[Any, ...]]] = {}
-
-    def collect(self) -> Iterator[ProbeItem]:
-        for candidate in self.suite.candidates(self.entries):
-            task_id, pool = candidate.entry
-            ticket = tuple(
-                Ticket(
-                    self.suite.name,
-                    pool,
-                    task_id,
-                    candidate.digest,
-                    len(candidate.probes),
-                    tuple(candidate.labels.items()),
-                    tuple(candidate.needs),
-                    candidate.shared,
-                )
-            )
-            for need in candidate.needs:
-                self.dependents.setdefault(need, []).append(ticket)
-            for probe in candidate.probes:
-                suffix = f"-{probe.name}" if probe.name else ""
-                name = f"{probe.check.__name__}[{task_id}{suffix}]"
-                # Given whole, the id is parsed as --lf and xdist will parse it.
-                nodeid = f"{self.nodeid}::{name}"
-                yield ProbeItem.from_parent(
-                    self, name=name, nodeid=nodeid, candidate=candidate, probe=probe, ticket=ticket
-                )
-
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException]) -> Any:  # type: ignore[override]
-        if isinstance(excinfo.value, CuratorError):
-            return str(excinfo.value)
-        return super().repr_failure(excinfo)
-
-
-def collectors(
-    session: pytest.Session, suite: Suite, plan: Sequence[Entry]
-) -> Iterator[PoolCollector]:
-    """One for each pool, named after it. No file is behind it."""
-    pools: dict[str, list[Entry]] = {}
-    for entry in plan:
-        pools.setdefault(entry.pool or suite.name, []).append(entry)
-    for name, entries in pools.items():
-        path = session.config.rootpath / name
-        yield PoolCollector.from_parent(
-            session, name=name, nodeid=name, path=path, suite=suite, entries=entries
-        )
+def properties(item: ProbeItem | pytest.Function, probe: str = "") -> list[tuple[str, object]]:
+    """The JUnit properties that say which task and probe an item of a gate is."""
+    roll = item.stash[SEAT].roll
+    return [
+        _shared("task_id", roll.entry.task_id),
+        *(_shared(*label) for label in roll.labels.items()),
+        _shared("probe", probe or item.originalname.removeprefix("test_")),
+    ]
 
 
 @lru_cache(maxsize=1024, typed=True)
@@ -146,4 +112,5 @@ def _shared(name: str, value: object) -> tuple[str, object]:
 
 @cache
 def _parameters(check: Callable[..., None]) -> tuple[str, ...]:
-    return tuple(inspect.signature(check).parameters)
+    parameters = inspect.signature(check).parameters.values()
+    return tuple(each.name for each in parameters if each.default is each.empty)

@@ -5,8 +5,8 @@ from collections.abc import Sequence, Set
 from typing import Any
 
 import pytest
-from xdist.report import report_collection_diff
-from xdist.workermanage import parse_tx_spec_config
+
+from curator.files import some
 
 Node = Any
 
@@ -15,10 +15,13 @@ QUEUED_SECONDS = 0.25
 
 
 class TaskScheduler:
-    def __init__(self, config: pytest.Config, task_ids: Set[str]) -> None:
-        self.config = config
-        self.task_ids = task_ids
-        self.expected_nodes = len(parse_tx_spec_config(config))
+    """`--dist load`, for which a task's probes count as one test, since they share their work."""
+
+    def __init__(self, workers: int, tasks: Set[tuple[str, str]]) -> None:
+        """`tasks` holds each task's pool, as node ids write it, and its id."""
+        self.tasks = tasks
+        self.pools = {pool for pool, _ in tasks}
+        self.expected_nodes = workers
         self.collections: dict[Node, Sequence[str]] = {}
         self.collection: Sequence[str] | None = None
         self.waiting: deque[list[int]] = deque()
@@ -52,10 +55,12 @@ class TaskScheduler:
     def add_node_collection(self, node: Node, collection: Sequence[str], *_: object) -> None:
         first = next(iter(self.collections), node)
         expected = self.collections.get(first, collection)
-        if difference := report_collection_diff(
-            expected, collection, first.gateway.id, node.gateway.id
-        ):
-            raise pytest.UsageError(f"the tasks changed, or differ between machines:\n{difference}")
+        if collection != expected:
+            difference = some(sorted({*collection} ^ {*expected})) or "the order of the items"
+            raise pytest.UsageError(
+                f"workers {first.gateway.id} and {node.gateway.id} collected different items, so "
+                f"the tasks changed or differ between machines: {difference}"
+            )
         self.collections[node] = expected
 
     def schedule(self) -> None:
@@ -83,7 +88,7 @@ class TaskScheduler:
         self.schedule()
 
     def remove_node(self, node: Node) -> str | None:
-        """Returns the item that the node died in. Its other items go to other nodes."""
+        """Hand a dead node's items to others, and return the one that it died in."""
         unfinished = self.assigned.pop(node)
         if not unfinished or self.collection is None:
             return None
@@ -108,8 +113,8 @@ class TaskScheduler:
         """The task in `pool::check[task-probe]`. Both names may hold hyphens."""
         pool, _, name = nodeid.partition("::")
         task = name.partition("[")[2][:-1]
-        if not task or pool.endswith(".py"):
+        if pool not in self.pools:
             return nodeid
-        while task not in self.task_ids and "-" in task:
+        while (pool, task) not in self.tasks and "-" in task:
             task = task.rpartition("-")[0]
         return f"{pool}::{task}"

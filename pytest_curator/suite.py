@@ -1,19 +1,28 @@
 """What a suite tells the plugin: which tasks there are, and the probes that prove each one."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple
 
 import pytest
 
-from curator.pool.manifest import Gate
+from curator.config import project_folder
+from curator.config.projects import project_of
+from curator.pool.decisions import Version
+from curator.pool.manifest import Pool
+
+__all__ = ["Candidate", "Entry", "Finding", "Note", "Outcome", "Probe", "Suite", "Version"]
 
 Note = Callable[[str, Any], None]
 """Adds a property to the running item's report, and so to its JUnit case.
 
-The summary counts and prints each different value of the property `remark`.
+The summary counts each different `remark`, and a listing records `strength` and `base_image`. A
+failing item whose `observed_reward` is not its `expected_reward` refuses that version for good.
 """
+
+Outcome = Literal["passed", "xfailed", "skipped", "error", "failed"]
 
 
 class Entry(NamedTuple):
@@ -40,17 +49,18 @@ class Probe(NamedTuple):
 
 @dataclass
 class Candidate:
-    """A task and its probes, which run in order on one worker."""
+    """A task and the probes that have to pass for it to be listed."""
 
     entry: Entry
     probes: Sequence[Probe]
-    digest: str = ""
-    """Of the content that the probes run on."""
     arguments: Mapping[str, Any] = field(default_factory=dict)
+    """What the checks of all its probes may ask for."""
     labels: Mapping[str, str] = field(default_factory=dict)
     """JUnit properties of every item, and the task's row in the summary."""
+    version: Version | None = None
+    """What the probes run on. By default `Suite.version` is asked as the candidate is collected."""
     needs: Sequence[str] = ()
-    """Ids of shared candidates that must pass too."""
+    """Ids of shared candidates of its pool that must pass too."""
     shared: bool = False
     """Checks on many tasks at once, which are not a task themselves."""
 
@@ -60,33 +70,52 @@ class Finding(NamedTuple):
 
     task_id: str
     item: str
-    outcome: str
-    """failed, error, xfailed or skipped."""
+    outcome: Outcome
     properties: Mapping[str, Any]
 
 
-class Suite(Protocol):
-    """Built from the pytest config in every process. `BadInput` there is a usage error."""
+class Suite(ABC):
+    """A kind of task. `pytest_curator_suites` makes one in the controller and in every worker."""
 
     name: str
-    gate: Gate
-    """A `strength` that an item notes is recorded with the task's listing. A failing item that
-    notes `flaky` refuses that content for good."""
+    gate: Mapping[str, float] = {"probes": 1}
+    """How hard each kind of check is in this run. A weaker gate relists nothing that it refused."""
+    fixture: str | None = None
+    """The fixture by which a user's checks take a task, as `load` gives it."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+
+    @abstractmethod
+    def plan(self) -> Sequence[Entry]:
+        """Choose the tasks to prove. Called once, in the controller."""
+
+    @abstractmethod
+    def candidates(self, entries: Sequence[Entry]) -> Iterable[Candidate]:
+        """Give each of one pool's entries its probes. Every worker must get the same items."""
 
     def pools(self) -> Mapping[str, Path]:
-        """Controller: the folders whose manifests this run keeps."""
+        """Name the folders whose manifests this run keeps, each by a key of the suite's choice."""
+        return {}
 
-    def path(self, entry: Entry) -> Path:
-        """Controller: the file or folder of a task in one of those pools."""
+    def version(self, entry: Entry) -> Version | None:
+        """Return a pool's task and its grader as they are now, or None if the task is gone.
 
-    def plan(self) -> Sequence[Entry]:
-        """Controller, once: the tasks to prove. An error raised here stops the run."""
+        By default that is the digest of the file or folder that is named after the task.
+        """
+        return Pool(self.pools()[entry.pool]).version(entry.task_id)
 
-    def candidates(self, entries: Sequence[Entry]) -> Iterable[Candidate]:
-        """Every process that runs items: the same entries must give the same items."""
+    def load(self, entry: Entry) -> object:
+        """Return the task as a user's checks get it."""
+        return entry.task_id
 
-    def summarize(self, terminal: pytest.TerminalReporter, findings: Sequence[Finding]) -> None:
-        """Controller: lines to follow the plugin's own table."""
+    def project(self, pool: str) -> Path:
+        """Return the folder whose `checks/` apply to a pool."""
+        start, folder = self.config.invocation_params.dir, self.pools().get(pool)
+        return project_of(folder, start) if folder else project_folder(start)
 
-    def close(self) -> None:
-        """Every process, at the end, Ctrl-C included."""
+    def summarize(self, terminal: pytest.TerminalReporter, findings: Sequence[Finding]) -> None:  # noqa: B027
+        """Write lines after the plugin's own table, in the controller."""
+
+    def close(self) -> None:  # noqa: B027
+        """Release what the suite holds. Called in every process, after Ctrl-C too."""

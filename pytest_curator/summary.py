@@ -1,11 +1,11 @@
 """The short table and the manifest lines that end a run."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import pytest
 
-from pytest_curator.suite import Entry
+from curator.files import some
 from pytest_curator.tally import Tally
 
 STATES = {
@@ -14,7 +14,6 @@ STATES = {
     "error": "could not run",
     "incomplete": "in part",
 }
-NAMED = 5
 
 
 def write_summary(terminal: pytest.TerminalReporter, tally: Tally, planned: int) -> None:
@@ -24,7 +23,7 @@ def write_summary(terminal: pytest.TerminalReporter, tally: Tally, planned: int)
     for line in (*_table(tally), *_notes(tally)):
         terminal.line(line)
     tally.suite.summarize(terminal, tally.findings)
-    for problem in tally.problems:
+    for problem in tally.lister.problems:
         terminal.line(f"ERROR: {problem}", red=True)
 
 
@@ -32,10 +31,10 @@ def _table(tally: Tally) -> Iterator[str]:
     tasks = [task for task in tally.tasks.values() if not task.ticket.shared]
     if not tasks:
         return
-    headings = list(dict.fromkeys(name for task in tasks for name, _ in task.ticket.labels))
+    headings = list(dict.fromkeys(name for task in tasks for name in task.ticket.labels))
     groups: dict[tuple[str, ...], Counter[str]] = {}
     for task in tasks:
-        labels = dict(task.ticket.labels)
+        labels = task.ticket.labels
         group = tuple(labels.get(heading, "?") for heading in headings)
         groups.setdefault(group, Counter())[task.state] += 1
     rows = [[*headings, "tasks", *STATES.values()]]
@@ -52,16 +51,12 @@ def _table(tally: Tally) -> Iterator[str]:
 def _notes(tally: Tally) -> Iterator[str]:
     for remark, count in tally.remarks.items():
         yield f"{remark}: {count}"
-    if tally.withdrawn:
-        yield f"withdrawn: {_some(sorted(tally.withdrawn))}"
-    if tally.held_back:
-        yield f"not listed, as flaky or refused by a stronger gate: {_some(tally.held_back)}"
-    for pool in tally.pools.values():
+    lister = tally.lister
+    if lister.withdrawn:
+        yield f"withdrawn: {some(sorted(entry.task_id for entry in lister.withdrawn))}"
+    for reason, task_ids in lister.held_back.items():
+        yield f"not listed: {some(task_ids)}: {reason}"
+    for pool in lister.pools.values():
         yield f"{pool.manifest}: {len(pool.read().ids)} listed"
-    if not tally.pools and tally.tasks:
+    if not lister.pools and tally.tasks:
         yield "no folder was given, so no manifest was written"
-
-
-def _some(entries: Sequence[Entry]) -> str:
-    more = f" and {len(entries) - NAMED} more" if len(entries) > NAMED else ""
-    return ", ".join(entry.task_id for entry in entries[:NAMED]) + more

@@ -1,140 +1,115 @@
-"""Counts one suite's reports, and lists or withdraws each task as its outcome becomes known."""
+"""Counts one suite's reports, and says of each task whether all its items have passed."""
 
-import time
 from collections import Counter
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import pytest
 
-from curator.contract import CuratorError
-from curator.pool.digest import digest_path
-from curator.pool.manifest import Decision, Pool
-from pytest_curator.items import Ticket
-from pytest_curator.suite import Entry, Finding, Suite
-
-WRITING_SHARE = 0.02
-"""Of the run's time. A manifest is rewritten whole, so quick tasks have to share a write."""
-
-
-@dataclass
-class Progress:
-    ticket: Ticket
-    proven: set[str] = field(default_factory=set)
-    state: str = "incomplete"
-    """Then passed, failed or error."""
-    strength: float | None = None
-    flaky: bool = False
+from pytest_curator.listing import Lister, Progress, State
+from pytest_curator.suite import Entry, Finding, Outcome, Suite
+from pytest_curator.tickets import Stamp, Ticket, worst
 
 
 class Tally:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, *, forget_refusals: bool) -> None:
         self.suite = suite
+        self.lister = Lister(suite, forget_refusals=forget_refusals)
         self.tasks: dict[Entry, Progress] = {}
         self.findings: list[Finding] = []
         self.remarks: Counter[str] = Counter()
-        self.withdrawn: set[Entry] = set()
-        self.held_back: list[Entry] = []
-        self.problems: dict[str, None] = {}
-        self.pools: dict[str, Pool] = {}
+        self.has_a_pass = False
+        self.skipped = ""
+        """The first item that was."""
         self._waiting: dict[Entry, list[Progress]] = {}
-        self._unwritten: dict[str, list[Progress]] = {}
-        self._next_write = 0.0
+        self._faults: dict[tuple[Entry, int], Outcome] = {}
 
-    def withdraw_changed(self) -> None:
-        self.pools = {key: Pool(folder) for key, folder in self.suite.pools().items()}
-        for key, pool in self.pools.items():
-            seen = pool.read()
-            digests = {task_id: self._digest(Entry(task_id, key)) for task_id in seen.ids}
-            if changed := seen.withdraw_changed(digests):
-                with pool.editing() as listings:
-                    # Again under the lock: another run may just have proven the new content.
-                    digests = {task_id: self._digest(Entry(task_id, key)) for task_id in changed}
-                    changed = listings.withdraw_changed(digests)
-                self.withdrawn.update(Entry(task_id, key) for task_id in changed)
+    def state_of(self, entry: Entry) -> State:
+        return self.tasks[entry].state if entry in self.tasks else "incomplete"
 
-    def count(self, report: pytest.TestReport) -> None:
-        ticket, outcome, dependents = vars(report)["proof"]
-        task = self._progress(ticket)
-        for name, value in report.user_properties:
-            if name == "remark":
-                self.remarks[str(value)] += 1
-            elif name == "strength" and isinstance(value, int | float):
-                task.strength = value
-            elif name == "flaky":
+    def count(
+        self, report: pytest.TestReport, stamp: Stamp, ticket: Ticket, dependents: Sequence[Ticket]
+    ) -> None:
+        """Take in one phase of an item. Its worst phase decides, and so does its worst attempt."""
+        task, item = self._progress(ticket), (ticket.entry, stamp.number)
+        before = self._faults.get(item, "passed")
+        outcome = worst(before, _outcome_of(report, stamp))
+        if outcome != before:
+            self._faults[item] = outcome
+            self._take_fault(task, outcome, report, dependents)
+        if report.when == "teardown":
+            self._take_notes(task, report)
+            if stamp.called and outcome in ("passed", "xfailed"):
+                self.has_a_pass = True
+                task.proven.add(stamp.number)
+                self._settle(task)
+        self.lister.write_if_due()
+
+    def _take_fault(
+        self,
+        task: Progress,
+        outcome: Outcome,
+        report: pytest.TestReport,
+        dependents: Sequence[Ticket],
+    ) -> None:
+        notes = dict(report.user_properties)
+        self.findings.append(Finding(task.ticket.entry.task_id, report.nodeid, outcome, notes))
+        if outcome == "failed":
+            self._take_facts(task, report)
+            if notes.get("observed_reward") != notes.get("expected_reward"):
                 # Decided afresh, even if another item has refused it already.
-                task.flaky, task.state = True, "incomplete"
-        if outcome != "passed":
-            notes = dict(report.user_properties)
-            self.findings.append(Finding(task.ticket.task_id, report.nodeid, outcome, notes))
-        if outcome in ("passed", "xfailed"):
-            task.proven.add(report.nodeid)
-            self._settle(task)
-        elif outcome == "failed":
+                task.gave_a_wrong_reward, task.state = True, "incomplete"
             for refused in (task, *map(self._progress, dependents)):
                 self._decide(refused, "failed")
         elif outcome == "error" and task.state == "incomplete":
             task.state = "error"
-        if self._unwritten and time.monotonic() >= self._next_write:
-            self.write()
+        elif outcome == "skipped":
+            self.skipped = self.skipped or report.nodeid
 
-    def write(self) -> None:
-        started = time.monotonic()
-        for key, tasks in list(self._unwritten.items()):
-            try:
-                self._write(key, tasks)
-            except CuratorError as error:
-                self.problems[str(error)] = None
-            del self._unwritten[key]
-        self._next_write = started + (time.monotonic() - started) / WRITING_SHARE
+    def _take_notes(self, task: Progress, report: pytest.TestReport) -> None:
+        self._take_facts(task, report)
+        for name, value in report.user_properties:
+            if name == "remark":
+                self.remarks[str(value)] += 1
 
-    def _progress(self, ticket: tuple[object, ...]) -> Progress:
-        key = (ticket[2], ticket[1])
-        task = self.tasks.get(key)  # type: ignore[call-overload]
-        if task is None:
-            task = Progress(Ticket._make(ticket))
-            self.tasks[Entry(task.ticket.task_id, task.ticket.pool)] = task
-        return task  # type: ignore[no-any-return]
+    def _take_facts(self, task: Progress, report: pytest.TestReport) -> None:
+        for name, value in report.user_properties:
+            if name == "strength" and isinstance(value, int | float):
+                task.strength = value
+            elif name == "base_image":
+                task.base_image = str(value)
+
+    def _progress(self, ticket: Ticket) -> Progress:
+        if ticket.entry not in self.tasks:
+            self.tasks[ticket.entry] = Progress(ticket)
+        task = self.tasks[ticket.entry]
+        if ticket is not task.ticket and ticket != task.ticket and task.state == "incomplete":
+            task.state = "error"
+            problem = f"{ticket.entry.task_id} differs between workers; run again"
+            self.lister.problems[problem] = None
+        return task
 
     def _settle(self, task: Progress) -> None:
         if task.state != "incomplete" or len(task.proven) < task.ticket.items:
             return
         for need in task.ticket.needs:
-            entry = Entry(need, task.ticket.pool)
-            if entry not in self.tasks or self.tasks[entry].state != "passed":
+            entry = Entry(need, task.ticket.entry.pool)
+            if self.state_of(entry) != "passed":
                 self._waiting.setdefault(entry, []).append(task)
                 return
         self._decide(task, "passed")
-        for dependent in self._waiting.pop(Entry(task.ticket.task_id, task.ticket.pool), ()):
+        for dependent in self._waiting.pop(task.ticket.entry, ()):
             self._settle(dependent)
 
-    def _decide(self, task: Progress, state: str) -> None:
-        if task.state != state and task.ticket.pool in self.pools and not task.ticket.shared:
-            self._unwritten.setdefault(task.ticket.pool, []).append(task)
-        task.state = state
+    def _decide(self, task: Progress, state: State) -> None:
+        if task.state != state:
+            task.state = state
+            self.lister.add(task)
 
-    def _write(self, key: str, tasks: list[Progress]) -> None:
-        digests = [self._digest(Entry(task.ticket.task_id, key)) for task in tasks]
-        with self.pools[key].editing() as listings:
-            for task, digest in zip(tasks, digests, strict=True):
-                task_id, passed = task.ticket.task_id, task.state == "passed"
-                entry, was_listed = Entry(task_id, key), task_id in listings.ids
-                if digest == task.ticket.digest:
-                    # No gate covers this one, so no lucky run relists the same content.
-                    gate = self.suite.gate | {"flaky": 1} if task.flaky else self.suite.gate
-                    decision = Decision(passed, digest, gate, task.strength)
-                    if not listings.decide(task_id, decision) and passed:
-                        self.held_back.append(entry)
-                else:
-                    listings.withdraw_changed({task_id: digest if task.ticket.digest else None})
-                    if passed:
-                        self.problems[f"{task_id} changed during its proof; run again"] = None
-                if task_id in listings.ids:
-                    self.withdrawn.discard(entry)
-                elif was_listed:
-                    self.withdrawn.add(entry)
 
-    def _digest(self, entry: Entry) -> str | None:
-        try:
-            return digest_path(self.suite.path(entry))
-        except (OSError, CuratorError):
-            return None
+def _outcome_of(report: pytest.TestReport, stamp: Stamp) -> Outcome:
+    """The worse of what the item raised and what pytest reports, which hooks may have changed."""
+    if report.passed or stamp.outcome in ("error", "failed"):
+        return stamp.outcome
+    if report.skipped:
+        return "xfailed" if stamp.outcome == "xfailed" and report.when == "call" else "skipped"
+    return "failed" if report.when == "call" else "error"

@@ -30,13 +30,15 @@ jobs:
           python-version: "3.11"
       - run: pip install "$CURATOR"
 
+      # This project keeps no tasks of its own. Both steps that make some run only here.
+      - name: Make a few chat tasks
+        if: matrix.suite == 'curriculum' && env.CURATOR == '.'
+        run: curator generate --out "$CURRICULUM"
+
       - name: Prove the chat tasks
         if: matrix.suite == 'curriculum'
-        run: |
-          [ -d "$CURRICULUM" ] || curator generate --out "$CURRICULUM"
-          pytest -q -n auto --curriculum --curriculum-dir "$CURRICULUM" --junitxml=junit.xml
+        run: pytest -q -n auto --curriculum --curriculum-dir "$CURRICULUM" --junitxml=junit.xml
 
-      # This project keeps no pool of its own. Delete this step where yours is committed.
       - name: Make a small Harbor pool
         if: matrix.suite == 'harbor' && env.CURATOR == '.'
         run: |

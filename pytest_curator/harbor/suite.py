@@ -1,74 +1,104 @@
 """Chooses the Harbor tasks of a run."""
 
+import os
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
 import pytest
 
 from curator.config import load_config, tasks_root
-from curator.contract import BadInput, CuratorError
+from curator.contract import BadInput
 from curator.files import unknown
 from curator.harbor.sandbox import engine, wait_for_removals
-from curator.pool.digest import digest_path
-from curator.pool.manifest import Pool, is_task_id
+from curator.harbor.task import HarborTask
+from curator.pool.decisions import Listings
+from curator.pool.digest import is_litter
+from curator.pool.manifest import MANIFEST, Pool, is_task_id
+from curator.pool.publishing import restore_replaced
 from pytest_curator.harbor.audit import audit_lines
 from pytest_curator.harbor.gate import HarborGate
 from pytest_curator.harbor.subject import Subject
-from pytest_curator.suite import Candidate, Entry, Finding
+from pytest_curator.plugin import is_harbor_task
+from pytest_curator.suite import Candidate, Entry, Finding, Suite
+from pytest_curator.user_checks import digest_of_checks
 
 
-class HarborSuite:
+class HarborSuite(Suite):
     name = "Harbor tasks"
+    fixture = "harbor_task"
 
     def __init__(self, config: pytest.Config) -> None:
+        super().__init__(config)
         self._option = option = config.option
         start = config.invocation_params.dir
-        self._root = start / Path(option.harbor_root or tasks_root(start)).expanduser()
+        if "" in (option.harbor_root or ()):
+            raise BadInput("--harbor-root is empty; name the folder that holds the pools")
+        given = [Path(each).expanduser() for each in option.harbor_root or [tasks_root(start)]]
+        self._roots = list(dict.fromkeys(Path(os.path.normpath(start / each)) for each in given))
+        words = ",".join(option.harbor_lang).split(",")
+        self._languages = [word.strip() for word in words if word.strip()]
         self._build_network = load_config(start).docker.build_network
         self._gate = HarborGate(option.harbor_gate, option.harbor_min_strength)
         self.gate = self._gate.record
 
-    def pools(self) -> Mapping[str, Path]:
-        names = [name.strip().lower() for name in self._option.harbor_lang.split(",")]
-        found = sorted(path.name for path in self._root.glob("*-cc") if path.is_dir())
-        wanted = [each for name in names if name for each in _folders(name, found)]
-        if not wanted:
-            raise BadInput(f"{self._root}: no pools here, such as py-cc; see --harbor-root")
-        if missing := [each for each in wanted if each not in found]:
-            raise BadInput(f"{self._root}: no folder {', '.join(missing)}")
-        return {each: self._root / each for each in wanted}
+    @cached_property
+    def _pools(self) -> dict[str, Path]:
+        found = [[p.name for p in sorted(root.glob("*-cc")) if p.is_dir()] for root in self._roots]
+        names = sorted(set().union(*found))
+        wanted = [each for language in self._languages for each in _folders(language, names)]
+        if missing := [each for each in wanted if each not in names]:
+            raise BadInput(f"{', '.join(map(str, self._roots))}: no folder {', '.join(missing)}")
+        pools: dict[str, Path] = {}
+        for number, (root, own) in enumerate(zip(self._roots, found, strict=True)):
+            if not set(wanted) & set(own):
+                raise BadInput(f"{root}: no pools here, such as py-cc; see --harbor-root")
+            pools |= {f"{number}/{name}": root / name for name in wanted if name in own}
+        return pools
 
-    def path(self, entry: Entry) -> Path:
-        return self._root / entry.pool / entry.task_id
+    def pools(self) -> Mapping[str, Path]:
+        return self._pools
+
+    def _folder(self, entry: Entry) -> Path:
+        return self._pools[entry.pool] / entry.task_id
 
     def plan(self) -> Sequence[Entry]:
-        pools = self.pools()
-        tasks = {key: _task_ids(folder) for key, folder in pools.items()}
+        if "all" in map(str.lower, self._languages):
+            for root in self._roots:
+                _refuse_tasks_outside_pools(root, besides=self._roots)
+        tasks = {key: _task_ids(folder) for key, folder in self._pools.items()}
+        places = ", ".join(map(str, self._pools.values()))
         if not any(tasks.values()):
-            raise BadInput(f"no tasks in {', '.join(map(str, pools.values()))}")
+            raise BadInput(f"no tasks in {places}")
         entries = [entry for key, ids in tasks.items() for entry in self._chosen(key, ids)]
         if entries:
             self._require_somewhere_to_run()
+        elif self._option.harbor_only == "listed":
+            raise BadInput(f"--harbor-only=listed: no manifest lists a task of {places}")
         return entries
 
     def _chosen(self, pool: str, task_ids: Sequence[str]) -> list[Entry]:
         entries = [Entry(task_id, pool) for task_id in task_ids]
-        listings = Pool(self._root / pool).read()
-        listed = [each for each in entries if each.task_id in listings.ids]
+        listings = Pool(self._pools[pool]).read()
         if self._option.harbor_only == "listed":
-            return listed
+            return [each for each in entries if each.task_id in listings.ids]
         if self._option.harbor_only == "new":
-            proven = {
-                each
-                for each in listed
-                if listings.is_proven(each.task_id, self._digest(each), self.gate)
-            }
-            return [each for each in entries if each not in proven]
+            checks = digest_of_checks(self, pool)
+            return [each for each in entries if not self._is_proven(each, listings, checks)]
         return entries
 
+    def _is_proven(self, entry: Entry, listings: Listings, checks: str) -> bool:
+        """Whether a run of this gate, with these checks and base images, would tell nothing new."""
+        task_id = entry.task_id
+        if task_id not in listings.ids or not listings.is_proven(
+            task_id, self.version(entry), dict(self.gate)
+        ):
+            return False
+        decision = listings.decisions[task_id]
+        return checks in ("", decision.checks)
+
     def _require_somewhere_to_run(self) -> None:
-        """One message now, in place of the same error from every item."""
+        """Fail once, now, in place of the same error from every item."""
         elsewhere = any("popen" not in spec for spec in getattr(self._option, "tx", None) or [])
         if self._option.collectonly or elsewhere:
             return
@@ -79,17 +109,16 @@ class HarborSuite:
         else:
             engine()
 
-    def _digest(self, entry: Entry) -> str:
-        with suppress(OSError, CuratorError):
-            return digest_path(self.path(entry))
-        return ""
+    def load(self, entry: Entry) -> HarborTask:
+        return HarborTask.load(self._folder(entry))
 
     def candidates(self, entries: Sequence[Entry]) -> Iterator[Candidate]:
         for entry in entries:
-            digest = self._digest(entry)
-            task = Subject(self.path(entry), self._build_network, self._option.harbor_env)
-            probes = self._gate.probes(task)
-            yield Candidate(entry, probes, digest, {"task": task}, {"pool": entry.pool})
+            # Taken before the task is read, so that no edit in between goes unseen.
+            version, folder = self.version(entry), self._folder(entry)
+            task = Subject(folder, self._build_network, self._option.harbor_env)
+            labels = {"pool": folder.parent.name}
+            yield Candidate(entry, self._gate.probes(task), {"task": task}, labels, version)
 
     def summarize(self, terminal: pytest.TerminalReporter, findings: Sequence[Finding]) -> None:
         for line in audit_lines(findings):
@@ -101,7 +130,9 @@ class HarborSuite:
 
 def _folders(name: str, found: list[str]) -> list[str]:
     """The pools that one word of --harbor-lang stands for."""
-    if name == "all":
+    if name in found:
+        return [name]
+    if (name := name.lower()) == "all":
         return found
     if (folder := f"{name.removesuffix('-cc')}-cc") in found or name == "chat":
         return [folder]
@@ -115,8 +146,19 @@ def _folders(name: str, found: list[str]) -> list[str]:
     return [known[name]]
 
 
+def _refuse_tasks_outside_pools(root: Path, besides: Sequence[Path]) -> None:
+    """`all` has to mean all, so a task near the root that no run would prove is an error."""
+    others = [each for each in root.glob("[!.]*/") if not each.name.endswith("-cc")]
+    for folder in (each for each in others if each not in besides):
+        for task in (folder, *folder.glob("[!.]*/"), *folder.glob("[!.]*/[!.]*/")):
+            if is_harbor_task(task) and not (task.parent / MANIFEST).exists():
+                raise BadInput(f"{task}: a task in no pool; move it to a folder {root}/NAME-cc")
+
+
 def _task_ids(pool: Path) -> list[str]:
-    folders = sorted(path.name for path in pool.iterdir() if path.is_dir() and path.name[0] != ".")
+    restore_replaced(pool)
+    names = (path.name for path in pool.iterdir() if path.is_dir())
+    folders = sorted(name for name in names if name[0] != "." and not is_litter(name))
     if odd := [name for name in folders if not is_task_id(name)]:
         raise BadInput(f"{pool}: {odd[0]!r} cannot be a line of a manifest; rename the folder")
     return folders

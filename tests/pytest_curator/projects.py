@@ -4,11 +4,15 @@ import json
 import re
 from pathlib import Path
 
+from typer.testing import CliRunner
+
 # Imported here, since pytester forgets whatever a run imports.
+import pytest_curator.arguments
 import pytest_curator.chat.suite
 import pytest_curator.session  # noqa: F401
 from curator.chat.authoring.generation import plan_recipes
 from curator.chat.tasks.curriculum import write_tasks
+from curator.cli import build_app
 
 PAGE = (Path(__file__).parents[2] / "docs/writing-a-family.md").read_text()
 EXAMPLE = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
@@ -56,7 +60,11 @@ class Project:
         return manifest.read_text().splitlines() if manifest.exists() else []
 
 
+def run_curator(*arguments):
+    return CliRunner().invoke(build_app(), list(map(str, arguments)), catch_exceptions=False)
+
+
 def failed(result):
     """The failed items, as `test_name` or `test_name-probe`."""
-    found = re.findall(r"^FAILED \S+::(\w+)\[[^]-]+(-[^]]+)?\]", result.stdout.str(), re.MULTILINE)
+    found = re.findall(r"^FAILED .+?::(\w+)\[[^]-]+(-[^]]+)?\]", result.stdout.str(), re.MULTILINE)
     return {check + probe for check, probe in found}

@@ -6,11 +6,11 @@ from xml.etree import ElementTree
 
 import pytest
 
-from curator.pool.shards import combine_listings
-from tests.pytest_curator.projects import failed
+from tests.pytest_curator.projects import failed, run_curator
 
 both_ways = pytest.mark.parametrize("workers", [(), ("-n2",)], ids=["serial", "xdist"])
 
+WRONG_REWARD = [("expected_reward", 0), ("observed_reward", 1)]
 SABOTAGE = """
 import os, pytest
 from curator import CouldNotRun
@@ -84,7 +84,7 @@ def test_a_mark_cannot_get_a_failing_task_listed(project, ids, mark):
             if "0002" in item.name:
                 item.add_marker("{mark}")
     """)
-    project.prove()
+    assert project.prove().ret == 1
     assert project.listed == [ids[0], ids[2]]
 
 
@@ -124,19 +124,27 @@ def test_a_weaker_gate_does_not_relist_what_a_stronger_one_refused(project, ids)
     sabotage(project, "assert False")
     project.prove()
     result = project.prove("--noconftest", "--curriculum-random=0")
-    result.stdout.fnmatch_lines([f"not listed, as * refused by a stronger gate: {ids[1]}"])
+    result.stdout.fnmatch_lines([f"not listed: {ids[1]}: * by a stronger gate (random_examples)*"])
     assert ids[1] not in project.listed
     project.prove("--noconftest")
     assert project.listed == ids
 
 
 def test_a_lucky_run_does_not_relist_a_task_that_was_seen_to_be_flaky(project, ids):
-    sabotage(project, "item.user_properties.append(('flaky', 1)); assert False")
+    sabotage(project, f"item.user_properties += {WRONG_REWARD}; assert False")
     project.prove()
     assert project.prove("--noconftest").ret == 0
     assert ids[1] not in project.listed
     project.edit(ids[1], lambda task: task.update(category="mended"))
     project.prove("--noconftest")
+    assert project.listed == ids
+
+
+def test_a_refusal_is_forgotten_only_on_request(project, ids):
+    sabotage(project, f"item.user_properties += {WRONG_REWARD}; assert False")
+    project.prove()
+    project.prove("--noconftest").stdout.fnmatch_lines(["not listed: * flaky*--forget-refusals"])
+    project.prove("--noconftest", "--forget-refusals")
     assert project.listed == ids
 
 
@@ -217,7 +225,7 @@ def test_shards_cover_the_pool_once_and_their_listings_combine(project):
     assert passes == len(ids)
     project.tasks = pool
     for shard in (*shards, *shards[::-1]):
-        combine_listings(pool, [shard])
+        run_curator("combine", pool, shard)
     assert project.listed == ids[1:]
 
 
@@ -280,7 +288,7 @@ def test_without_a_flag_the_plugin_imports_nothing(project):
 
         def test_idle():
             ours = {name for name in sys.modules if "curator" in name}
-            assert ours == {"pytest_curator", "pytest_curator.plugin"}
+            assert ours == {"pytest_curator", "pytest_curator.plugin", "pytest_curator.hookspec"}
     """)
     project.pytester.runpytest_subprocess().assert_outcomes(passed=1)
 
