@@ -9,6 +9,8 @@ from pytest_curator.listing import Lister, Progress, State
 from pytest_curator.suite import Entry, Finding, Outcome, Suite
 from pytest_curator.tickets import Stamp, Ticket, worst
 
+_REWARDS = ("expected_reward", "observed_reward")
+
 
 class Tally:
     def __init__(self, suite: Suite, *, forget_refusals: bool) -> None:
@@ -55,7 +57,7 @@ class Tally:
         self.findings.append(Finding(task.ticket.entry.task_id, report.nodeid, outcome, notes))
         if outcome == "failed":
             self._take_facts(task, report)
-            if notes.get("observed_reward") != notes.get("expected_reward"):
+            if len({notes[key] for key in notes.keys() & _REWARDS}) > 1:
                 # Decided afresh, even if another item has refused it already.
                 task.gave_a_wrong_reward, task.state = True, "incomplete"
             for refused in (task, *map(self._progress, dependents)):

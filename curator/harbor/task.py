@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from curator.contract import BadInput, CouldNotRun
 from curator.files import read_bytes
 from curator.harbor.settings import EnvironmentSettings, NetworkMode, TaskSettings, read_settings
+from curator.pool.digest import is_litter
 
 if TYPE_CHECKING:
     from pathspec import GitIgnoreSpec
@@ -137,7 +138,7 @@ def _selected(folder: Path, rules: list[tuple[Path, "GitIgnoreSpec"]]) -> Iterat
         lines = read_bytes(folder / IGNORE_FILE).decode(errors="replace").splitlines()
         rules = [*rules, (folder, GitIgnoreSpec.from_lines(lines))]
     for path in sorted(folder.iterdir()):
-        ignored = path.name == IGNORE_FILE
+        ignored = path.name == IGNORE_FILE or is_litter(path.name)
         for root, rule in rules:
             name = path.relative_to(root).as_posix() + ("/" if path.is_dir() else "")
             if (match := rule.check_file(name).include) is not None:

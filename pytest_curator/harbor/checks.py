@@ -90,7 +90,6 @@ def test_repeat(task: Subject, agent: Agent, first: Agent, note: Note) -> None:
         unseen, agent = str(error).partition("\n")[0], replace(agent, conditions=Conditions())
         reward = judge.reward(agent, expected)
     if reward != expected:
-        note("flaky", 1)
         kind, when = ("flaky", "now") if unseen else _difference(agent.conditions)
         message = f"{kind}: {first.name} earned {expected:g}, and {when} {reward:g}"
         judge.refuse([kind], judge.runner.explain(agent, message))

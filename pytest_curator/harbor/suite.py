@@ -2,14 +2,16 @@
 
 import os
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
 import pytest
 
 from curator.config import load_config, tasks_root
-from curator.contract import BadInput
+from curator.contract import BadInput, CuratorError
 from curator.files import unknown
+from curator.harbor.bases import base_images_now
 from curator.harbor.sandbox import engine, wait_for_removals
 from curator.harbor.task import HarborTask
 from curator.pool.decisions import Listings
@@ -41,6 +43,7 @@ class HarborSuite(Suite):
         self._build_network = load_config(start).docker.build_network
         self._gate = HarborGate(option.harbor_gate, option.harbor_min_strength)
         self.gate = self._gate.record
+        self._bases_now: dict[str, str] = {}
 
     @cached_property
     def _pools(self) -> dict[str, Path]:
@@ -95,7 +98,12 @@ class HarborSuite(Suite):
         ):
             return False
         decision = listings.decisions[task_id]
-        return checks in ("", decision.checks)
+        if decision.base_image and decision.base_image not in self._bases_now:
+            self._bases_now[decision.base_image] = ""
+            with suppress(CuratorError):  # With no engine at hand, nothing says that it moved.
+                self._bases_now[decision.base_image] = base_images_now(self._folder(entry))
+        has_moved = self._bases_now.get(decision.base_image, "") not in ("", decision.base_image)
+        return checks in ("", decision.checks) and not has_moved
 
     def _require_somewhere_to_run(self) -> None:
         """Fail once, now, in place of the same error from every item."""
