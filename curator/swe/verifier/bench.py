@@ -170,6 +170,7 @@ class Bench:
         variables = dict(os.environ, HOME=pwd.getpwnam(USER).pw_dir, USER=USER, LOGNAME=USER)
         variables |= {"HELPERS": str(HELPERS), "REPORTS": str(REPORTS)}
         variables |= {"ONE_CORE": "1"} if round.one_core else {}
+        variables |= {"UNDER_LOAD": "1"} if round.slowdown > 1 else {}
         for name, value in self.spec.variables.items():
             variables[name] = Template(value).safe_substitute(variables)
         file = HELPERS / "run.sh"

@@ -63,10 +63,8 @@ BEFORE = CALC | {
         def test_dated(day): ...
 
         def test_is_prompt():
-            for _ in range(6):
-                started = time.monotonic()
-                time.sleep(0.05)
-                assert time.monotonic() - started < 0.24
+            started = time.monotonic()
+            assert time.monotonic() - started < 0.09
     """,
     "other/tests/count.txt": "0",
 }

@@ -8,7 +8,8 @@ from __future__ import annotations
 import json
 import os
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,25 @@ if os.environ.pop("ONE_CORE", ""):
 
 sessions: list[Any] = []
 examples: dict[str, str] = {}
+delays: list[float] = []
+
+
+class HeldUp:
+    """A clock that keeps a test waiting, where a pause is unlikely to fall between two readings."""
+
+    def __init__(self, clock: Callable[[], float]) -> None:
+        self._clock, self._sleep = clock, time.sleep
+
+    def __call__(self) -> float:
+        if delays and "test" in Path(sys._getframe(1).f_code.co_filename).name:
+            self._sleep(delays.pop())
+        return self._clock()
+
+
+if os.environ.pop("UNDER_LOAD", ""):
+    for name in ("time", "monotonic", "perf_counter"):
+        for variant in (name, f"{name}_ns"):
+            setattr(time, variant, HeldUp(getattr(time, variant)))
 
 
 def note(*facts: object) -> None:
@@ -72,6 +92,7 @@ def is_wanted(item: Any) -> bool:
 
 
 def pytest_runtest_logstart(nodeid: str) -> None:
+    delays[:] = [0.1] * 6
     note("start", nodeid)
 
 
