@@ -41,7 +41,7 @@ def make_versions(
     }
     tests = target_tests(files, failures)
     decoys = screen(propose(files, tests, failures, chance), failures, real, play)
-    variation = vary_inputs(tests, instruction, fix.decode(errors="replace"), play, chance)
+    variation = vary_inputs(tests, real, instruction, fix.decode(errors="replace"), play, chance)
 
     new = {target for test in tests for target in test.targets}
     wanting = [target for target, text in failures.items() if target in new or text is not None]

@@ -2,15 +2,18 @@
 
 Only a word that means nothing to a solution is varied: a placeholder, or a word that the test hands
 in and expects back. It is varied in all strings of its test alike, into a word of the same shape.
+A test with no such word has a number moved a little, if the reference's answer stays the same.
 """
 
 import random
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
+from itertools import zip_longest
 
+from curator.swe.decoys.expectations import Claim
 from curator.swe.decoys.files import TargetTest
 from curator.swe.decoys.rivals import tokens_of
-from curator.swe.decoys.screening import Play
+from curator.swe.decoys.screening import Play, Results
 from curator.swe.decoys.terms import Kind, Term
 from curator.swe.verifier.reports import PASSED
 from curator.swe.verifier.versions import Replacement, Variation
@@ -21,9 +24,13 @@ PLACEHOLDER = re.compile(
 )
 ORDINARY = re.compile("test|user|name|key|value|text|item|data|first|second|other|one|two|three")
 """Placeholders, unless the instruction speaks of them."""
-WORD = re.compile(r"[A-Za-z][a-z]+|[A-Z]+(?![a-z])")
+WORD = re.compile(r"[A-Za-z][a-z]+|[A-Z]+(?![a-z])|\d+")
 CODE_BLOCK = re.compile(r"^ *(`{3,}).*?^ *\1", re.MULTILINE | re.DOTALL)
 VARIABLE = re.compile("[a-z]{3,}")
+NUMBER_TRIES = ((0, 1), (0, -1), (1, 1))
+"""Which of a case's numbers is moved, and in which direction."""
+HAS_BOUND = re.compile(r"(?i)approx|almost|close|near|delta|less|greater|[_.][lg][te]\b| [<>]=? ")
+"""In such a test a number may be a limit or a tolerance, which must not be tightened."""
 VOWELS, CONSONANTS, HEX = "aeiou", "ghklmnprstvz", "abcdef"
 
 
@@ -57,7 +64,12 @@ class Renaming:
 
 
 def vary_inputs(
-    tests: list[TargetTest], instruction: str, fix: str, play: Play, chance: random.Random
+    tests: list[TargetTest],
+    real: Results,
+    instruction: str,
+    fix: str,
+    play: Play,
+    chance: random.Random,
 ) -> Variation | None:
     """Keeps the varied tests that the reference passes and the unfixed tree does not.
 
@@ -66,36 +78,87 @@ def vary_inputs(
     contents = {test.file.path: test.file.content.decode(errors="replace") for test in tests}
     renaming = Renaming(" ".join([instruction, fix, *contents.values()]), chance)
     meant, in_code = _words(CODE_BLOCK.sub("", instruction)), _words(fix)
-    words = {test: _idle_words(test, meant, in_code) for test in tests}
+    options = {test: _options(test, meant, in_code, renaming, chance) for test in tests}
+    columns = [_merged(each) for each in zip_longest(*options.values(), fillvalue=[])]
+    if not columns:
+        return None
 
-    def passing(inputs: list[Replacement], fixed: bool) -> set[str]:
-        [results] = play([inputs], fixed) if inputs else [{}]
-        return {test for test, result in results.items() if result.status == PASSED}
+    def stems(results: Results) -> set[str]:
+        return {_stem(renaming.undo(test)) for test in _passed(results)}
 
-    inputs = _changes(words, renaming)
-    passed = passing(inputs, True)
-    # One of a test's words may mean something after all. Its placeholders get another try.
-    originals = set(map(renaming.undo, passed))
-    for test in tests:
-        if originals.isdisjoint(map(str.lower, test.targets)):
-            words[test] = set(filter(PLACEHOLDER.fullmatch, words[test]))
-    if (fewer := _changes(words, renaming)) != inputs:
-        inputs, passed = fewer, passing(fewer, True)
+    # Each test keeps the first of its options with which the reference still passes it.
+    runs = play(columns, True)
+    working = [stems(run) for run in runs]
+    chosen: dict[TargetTest, list[Replacement]] = {}
+    for test, own in options.items():
+        wanted = {_stem(target.lower()) for target in test.targets}
+        if passing := [each for each, seen in zip(own, working, strict=False) if wanted & seen]:
+            chosen[test] = passing[0]
+    if not (inputs := _merged(chosen.values())):
+        return None
+    [fixed] = [runs[columns.index(inputs)]] if inputs in columns else play([inputs], True)
+    [unfixed] = play([inputs], False)
 
-    varied = {target.lower() for test in tests if words[test] for target in test.targets}
-    kept = {test for test in passed if renaming.undo(test) in varied}
-    kept -= passing(inputs, False) if kept else set()
-    return Variation(inputs, sorted(kept)) if kept else None
+    targets = {target for test in chosen for target in test.targets}
+    wanted = {_stem(target.lower()) for target in targets}
+    kept = [
+        test
+        for test in sorted(_passed(fixed) - _passed(unfixed))
+        if test in targets or (test not in real and _stem(renaming.undo(test)) in wanted)
+    ]
+    return Variation(inputs, kept) if kept else None
 
 
-def _changes(words: Mapping[TargetTest, set[str]], renaming: Renaming) -> list[Replacement]:
-    changes = {
-        string: Replacement(test.file.path, string.start, string.end, text)
-        for test in words
-        for string in _strings_of(test)
-        if (text := _varied(string, words[test], renaming)) != string.text
-    }
-    return list(changes.values())
+def _passed(results: Results) -> set[str]:
+    return {test for test, result in results.items() if result.status == PASSED}
+
+
+def _stem(test: str) -> str:
+    return re.sub(r"\d+", "0", test)
+
+
+def _merged(groups: Iterable[list[Replacement]]) -> list[Replacement]:
+    """Tests may share a table, and a place is changed once."""
+    return list({(each.path, each.start): each for group in groups for each in group}.values())
+
+
+def _options(
+    test: TargetTest, meant: set[str], in_code: set[str], renaming: Renaming, chance: random.Random
+) -> list[list[Replacement]]:
+    """Ways to vary a test, the surest first."""
+    idle = _idle_words(test, meant, in_code)
+    found = [
+        [
+            Replacement(test.file.path, string.start, string.end, text)
+            for string in _strings_of(test)
+            if (text := _varied(string, words, renaming)) != string.text
+        ]
+        for words in (idle, set(filter(PLACEHOLDER.fullmatch, idle)))
+    ]
+    if not found[1] and not HAS_BOUND.search(test.extent.text):
+        telling = meant | {each for each in in_code if len(each) > 2}
+        for place, direction in NUMBER_TRIES:
+            found.append(list(_shifted(test, place, direction * chance.choice((1, 2)), telling)))
+    return [each for number, each in enumerate(found) if each and each not in found[:number]]
+
+
+def _shifted(test: TargetTest, place: int, step: int, telling: set[str]) -> Iterator[Replacement]:
+    """Moves one number in each new row or assertion, wherever it stands there."""
+    expected = {each.term for each in test.expectations if each.claim is Claim.VALUE}
+    for case in dict.fromkeys(each.trail.row or each.trail.anchor for each in test.expectations):
+        numbers = [each for each in case.walk(Kind.NUMBER) if _is_given(each)]
+        given = [each.text for each in numbers if each not in expected and each.text not in telling]
+        if test.file.is_new(case) and given[place:] and (new := int(given[place]) + step) > 1:
+            for each in numbers:
+                if each.text == given[place]:
+                    yield Replacement(test.file.path, each.start, each.end, str(new))
+
+
+def _is_given(number: Term) -> bool:
+    """Whether a number is handed over as a value. 0 and 1 are apt to be cases of their own."""
+    outer = next((each for each in number.ancestors() if each.name != "-"), None)
+    is_value = outer is not None and outer.kind in (Kind.CALL, Kind.GROUP, Kind.PAIR)
+    return is_value and re.fullmatch(r"[2-9]|[1-9]\d{1,17}", number.text) is not None
 
 
 def _words(text: str) -> set[str]:

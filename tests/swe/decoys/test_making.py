@@ -41,14 +41,14 @@ def make(text, fixed, unfixed, instruction="", before=""):
     return make_versions([file], targets, real, instruction, b"fix", play), runs
 
 
-def test_sixty_rows_each_get_their_own_decoy_in_a_dozen_runs():
+def test_sixty_rows_each_get_their_own_decoy_in_a_few_runs():
     rows = [(n, 1000 + 37 * n) for n in range(60)]
     text = f"@parametrize('a,b', {rows})\ndef test_a(a, b):\n    assert f(a) == b"
     made, runs = make(text, lambda n: 1000 + 37 * n, lambda _: 0)
     assert sorted(d.tests for d in made.decoys) == sorted([f"test_a[{a}-{b}]"] for a, b in rows)
     assert {(len(d.renamed), d.strength) for d in made.decoys} == {(1, "alike")}
     assert made.undecoyed == []
-    assert len(runs) <= 12
+    assert len(runs) <= 15
 
 
 def test_a_table_within_one_test_gets_one_decoy():
@@ -109,3 +109,21 @@ def test_a_word_that_matters_to_the_reference_is_kept_and_a_placeholder_still_va
     made, _ = make(text, lambda s: s.replace("ftp:", "ftp "), str)
     assert [each.text[:4] for each in made.variation.inputs] == ["'ftp", "'ftp"]
     assert "foo" not in made.variation.inputs[0].text
+
+
+def test_a_number_is_moved_in_the_direction_in_which_the_answer_stays_the_same():
+    text = "def test_a():\n    assert f(59) == 'seconds'"
+    made, _ = make(text, lambda n: "seconds" if n < 60 else "minutes", lambda _: "")
+    assert [each.text for each in made.variation.inputs] in (["57"], ["58"])
+
+
+def test_a_number_that_the_instruction_speaks_of_is_kept():
+    text = "def test_a():\n    assert f(308) == 'moved'"
+    made, _ = make(text, lambda _: "moved", lambda _: "", "Status 308 is a redirect.")
+    assert made.variation is None
+
+
+def test_a_bound_is_never_moved():
+    text = "def test_a():\n    assert f(5) < max(70, 80)"
+    made, _ = make(text, lambda _: 1, lambda _: 100)
+    assert made.variation is None

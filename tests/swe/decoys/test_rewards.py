@@ -93,7 +93,7 @@ def test_each_target_has_a_decoy_and_nothing_is_planted(task):
     assert sorted(covered) == spec["fail_to_pass"]
     assert (len(covered), spec["undecoyed"]) == (3, [])
     metadata = tomllib.loads((task / "task.toml").read_text())["metadata"]
-    assert (metadata["protection"], metadata["varied_targets"]) == ("decoys", 1)
+    assert (metadata["protection"], metadata["varied_targets"]) == ("decoys", 3)
 
 
 def test_right_work_is_paid(task):
