@@ -91,8 +91,9 @@ class HeldTests:
                 yield Demand(None, its_own or loose, data=[file])
         rest = [part for part in self._support if part.is_changed and part not in used]
         rest = [part for part in rest if part.source.file not in self._data]
-        if rest and is_blind and not used:
-            yield Demand(None, loose, support=rest)
+        imports = [part for part in self.parts if part.is_import and part.is_changed]
+        if (rest or imports) and is_blind and not used:
+            yield Demand(None, loose, support=rest or imports)
             return
         # A class may inherit all its tests.
         for part in rest:

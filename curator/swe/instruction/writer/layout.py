@@ -27,7 +27,7 @@ WHAT_IS_TAKEN = (
     "installed packages and build files are discarded"
 )
 REPLACES = "This replaces the older form in"
-FAILS = "Today it ends in"
+FAILS = "Today it ends in:"
 HOLDS = "This holds today, and has to stay so."
 DATA = "With this in"
 GRADING_RULES = (KEEP_PASSING, WHAT_IS_TAKEN, RULE)
@@ -74,13 +74,16 @@ def words_of(text: str) -> Words:
 
 
 def _case(number: int, case: Case) -> str:
-    facts = [
+    parts = [
+        f"### {number}. {case.title}",
+        case.remark,
         f"{REPLACES} {_code(case.replaces)}." if case.replaces else "",
-        f"{FAILS} {_code(case.failure)}." if case.failure else "",
         HOLDS if case.holds_today else "",
+        *map(_listing, case.listings),
+        # As a listing, since its values are a test's own and may be varied, unlike those of prose.
+        f"{FAILS}\n\n{_listing(Listing(case.failure, 'text'))}" if case.failure else "",
     ]
-    parts = [f"### {number}. {case.title}", case.remark, " ".join(filter(None, facts))]
-    return "\n\n".join(filter(None, [*parts, *map(_listing, case.listings)]))
+    return "\n\n".join(filter(None, parts))
 
 
 def _listing(listing: Listing) -> str:

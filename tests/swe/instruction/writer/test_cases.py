@@ -99,8 +99,8 @@ def test_a_case_has_its_tests_own_account_and_failure_but_no_other_comment(tmp_p
     text = written(changed(tmp_path, "", held), failure="assert 0 == <Top at 0x7f3a2b1c90d0>")
     assert cases(text).endswith(
         "### 1. far\n\nA huge value gives the upper bound.\n\n"
-        "Today it ends in `assert 0 == <Top at …>`.\n\n"
-        "```py\ndef test_far():\n    assert clamp(99, 0, 9) == 9\n```\n"
+        "```py\ndef test_far():\n    assert clamp(99, 0, 9) == 9\n```\n\n"
+        "Today it ends in:\n\n```text\nassert 0 == <Top at …>\n```\n"
     )
 
 
@@ -230,3 +230,8 @@ def test_an_issues_number_leaves_a_tests_name_and_a_tested_address_stays(tmp_pat
     assert "123" not in text
     assert address in text
     assert instruction_faults(tmp_path) == []
+
+
+def test_where_only_an_import_changes_that_is_the_case(tmp_path):
+    changed(tmp_path, f"from old import calc\n{FAIR}", f"from new import calc\n{FAIR}")
+    assert "```py\nfrom new import calc\n```" in written(tmp_path, targets=[f"{PATH}::test_fair"])
