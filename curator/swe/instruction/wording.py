@@ -66,7 +66,7 @@ _HOW = (
 _VERB = rf"(?:(?:also|now|just|simply|only|always|instead|first|then|explicitly) )*(?:{_HOW})\b"
 _DIRECTIVE = re.compile(
     rf"{_PREFIX}(?!\w+ing\b){_VERB}(?![(`:])|\b(?:we|I|please|just|let's) {_VERB}"
-    r"|\bby (?:\w+ly |not |only )?(?!default)\w{2,}ing\b"
+    r"|\bby (?:\w+ly |not |only )?(?!ensur|verif|runn)\w{2,}ing\b"
     r"|\bvia an? (?:[\w-]+ )?(?:flag|helper|lock|cache|sentinel|counter)\b",
     re.IGNORECASE,
 )

@@ -45,7 +45,11 @@ def read_evidence(folder: Path, step: Path | None = None) -> Evidence:
     tests = [file for file in rest if not is_prose(file.path) and file.path[0] != "."]
     if not tests:
         held = [folder / "tests", *sorted(folder.glob("steps/*/tests"))]
-        tests = [Revision(path, "", text) for each in held for path, text in _text_files(each)]
+        tests = [
+            Revision(f"{each.relative_to(folder).as_posix()}/{path}", "", text)
+            for each in held
+            for path, text in _text_files(each)
+        ]
     return Evidence(
         tree=tree,
         tree_is_whole=False,

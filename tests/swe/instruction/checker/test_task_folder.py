@@ -14,6 +14,8 @@ def test_each_step_is_checked_with_its_own_solution(tmp_path):
     files = {
         "environment/calc.py": CALC["calc.py"],
         "steps/one/instruction.md": PROBLEM,
+        "steps/one/tests/test.sh": "true\n",
+        "steps/two/tests/test.sh": "cd /app\n\npython3 calc.py\n",
         "steps/two/instruction.md": "Go on.",
         "steps/two/solution/calc.py": tidy(FIX)["calc.py"],
     }
