@@ -3,7 +3,7 @@ TASKS ?= artifacts/curriculum
 BIN := .venv/bin
 COMPOSE := docker compose -f docker/docker-compose.yml
 
-.PHONY: validate generate test lint eval report bench up down
+.PHONY: validate generate test test-lowest test-example lint eval report bench up down
 
 validate: generate
 	$(BIN)/pytest -q -n auto --curriculum --curriculum-dir "$(TASKS)"
@@ -13,6 +13,17 @@ generate: .venv/.installed
 
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto $(ARGS)
+
+# On the oldest version of each dependency that pyproject.toml allows.
+test-lowest: .venv/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
+	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable ".[test]"
+	.venv/lowest/bin/pytest -q -n auto -m "not docker" $(ARGS)
+
+test-example: .venv/.installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/example
+	$(BIN)/uv pip install --quiet --python .venv/example --editable . agentdojo==0.1.35
+	.venv/example/bin/pytest -q examples
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -80,7 +80,7 @@ class Controller:
         if config.option.dist != "load":
             return None
         tasks = {(p.node_path(e.pool), e.task_id) for p in self._plans for e in p.entries}
-        return TaskScheduler(self._workers, tasks)
+        return TaskScheduler(config, self._workers, tasks)
 
     @pytest.hookimpl(optionalhook=True, tryfirst=True)
     def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport) -> None:

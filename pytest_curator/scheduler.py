@@ -17,8 +17,9 @@ QUEUED_SECONDS = 0.25
 class TaskScheduler:
     """`--dist load`, for which a task's probes count as one test, since they share their work."""
 
-    def __init__(self, workers: int, tasks: Set[tuple[str, str]]) -> None:
+    def __init__(self, config: pytest.Config, workers: int, tasks: Set[tuple[str, str]]) -> None:
         """`tasks` holds each task's pool, as node ids write it, and its id."""
+        self.config = config  # Other plugins read it, as xdist's own schedulers have it.
         self.tasks = tasks
         self.pools = {pool for pool, _ in tasks}
         self.expected_nodes = workers
