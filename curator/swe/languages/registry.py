@@ -5,6 +5,7 @@ tasks that it had not checked.
 """
 
 import pkgutil
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib import import_module
@@ -17,12 +18,14 @@ from curator.swe.languages.protocol import Language
 
 METHODS = ("environment", "test_plan")
 FILES = (
-    "cheats.sh",
-    "expectations.py",
-    "mutation.py",
-    "verifier/__init__.py",
-    "verifier/driver.py",
+    *("cheats.sh", "expectations.py", "mutation.py"),
+    *("verifier/__init__.py", "verifier/driver.py", "verifier/reach.py"),
 )
+CHEAT_WORDS = (
+    *("RUNNERS", "on_load", "passing_output", "trivial_test", "hook_runner"),
+    *("FUNCTION", "PARAMETER", "RETURN_IF", "SPIN", "HOARD"),
+)
+"""What the shared cheats need from cheats.sh. Without one, a cheat would do nothing and get 0."""
 
 
 @cache
@@ -68,6 +71,10 @@ def _missing_parts(language: Language) -> Iterator[str]:
     for name in FILES:
         if not (language.home / name).is_file():
             yield f"there is no {language.home / name}"
+    if (script := language.home / "cheats.sh").is_file():
+        defined = re.findall(r"(?m)^(\w+)(?:=|\(\))", script.read_text())
+        if undefined := [word for word in CHEAT_WORDS if word not in defined]:
+            yield f"{script} does not define {', '.join(undefined)}"
     for suffix in language.suffixes:
         if suffix not in language.grammars:
             yield f"it has no grammar for {suffix}"

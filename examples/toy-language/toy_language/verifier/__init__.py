@@ -1,0 +1,1 @@
+"""What the verifier knows of Toy. Each task carries a copy."""
