@@ -16,7 +16,7 @@ from curator.pool.digest import digest_bytes
 from curator.swe.create.change import Patches, Split, check_portable, make_patches, split_change
 from curator.swe.create.funnel import CandidateOutcome, Fate, Funnel
 from curator.swe.create.options import Options
-from curator.swe.create.output import BROKEN_BUILD, Output
+from curator.swe.create.output import BROKEN_BUILD, OutputFolder
 from curator.swe.create.task import make_task
 from curator.swe.languages import languages
 from curator.swe.sources.pull_request import Dropped, PullRequest, Rejected
@@ -37,7 +37,7 @@ def create_tasks(
 class _Batch:
     def __init__(self, options: Options, config: Config, progress: Progress) -> None:
         self.options, self.config, self.progress = options, config, progress
-        self.output = Output(options.output)
+        self.output = OutputFolder(options.output)
         self.overrides = {name.lower(): each for name, each in config.repositories.items()}
         self.funnel = Funnel()
         self.started = False

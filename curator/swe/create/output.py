@@ -19,7 +19,7 @@ STATE = ".create"
 BROKEN_BUILD = "the environment does not build"
 
 
-class Output:
+class OutputFolder:
     def __init__(self, root: Path) -> None:
         self.root = root
         self._state = root / STATE
