@@ -9,7 +9,7 @@ UNTITLED = "Change the behaviour described below"
 CASES = (
     "## Cases to get right\n\n"
     "These examples are written like the project's tests, and use their helpers. They are a "
-    "sample: the same behaviour is checked with other values."
+    "sample: the same behaviour may be checked with other values."
 )
 NAMES = "## Interface\n\nThe tests rely on these, which the code does not offer in this form yet:"
 TEXTS = "## Wording\n\nThe tests look for these in results, output or errors, where `…` varies:"
