@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
-from itertools import takewhile
 
+from curator.swe.decoys.control import always_runs, fails_at_once
 from curator.swe.decoys.flow import ACCESSES, ONLY_LOOKS, Flow, Trail, Written
 from curator.swe.decoys.style import is_call_of
 from curator.swe.decoys.terms import Kind, Term
@@ -15,9 +15,7 @@ NOT, AND, OR = ("not", "!"), ("and", "&&"), ("or", "||")
 OPERATORS = {"==": "!=", "===": "!==", "is": "is not", "in": "not in", "<": ">=", ">": "<="}
 BOOLEANS = {"true": "false", "True": "False"}
 VERDICTS = {"valid": "invalid", "invalid": "valid"}
-CONTINUATIONS, ENDINGS = ("then", "end", "expect"), ("done", "resolve")
-COUNTS_ASSERTIONS = re.compile(r"\.(plan|assertions)\(")
-MUST_RAISE = re.compile(r"\bfail\w*\(|assert False|\b(raise|throw) ")
+ASSERTS = re.compile("(?i)assert|expect|require|should|check")
 
 
 class Claim(Enum):
@@ -46,7 +44,7 @@ class Expectation:
 def find_expectations(flow: Flow) -> Iterator[Expectation]:
     for term in flow.root.walk(Kind.ASSERT, Kind.CALL, Kind.BRANCH):
         for found in _stated_by(term, flow):
-            if _always_runs(term, flow) and _always_runs(found.trail.anchor, flow):
+            if always_runs(term, flow) and always_runs(found.trail.anchor, flow):
                 yield found
 
 
@@ -55,8 +53,10 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
     if term.kind is Kind.ASSERT:
         yield from _of_condition(term.parts[0], True, term, flow)
     elif term.kind is Kind.BRANCH:
-        if _fails_at_once(term, flow):
+        if fails_at_once(term, flow):
             yield from _of_condition(term.parts[0], False, term, flow)
+    elif not _is_statement(term) and not ASSERTS.search(term.parts[0].text):
+        return  # A call such as `bytes.Equal(a, b)` or `request.is("json")` only gives a value.
     elif negated := _negator_of(term, flow):
         yield Expectation(Claim.CONDITION, negated, term, Trail(term), negated.parts[0].text)
     else:
@@ -70,7 +70,7 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
         elif is_call_of(style.raises, term):
             for operand in [each for each in operands if _is_type(each, flow)][:1]:
                 yield Expectation(Claim.EXCEPTION, operand, term, Trail(term))
-        if _is_statement(term):
+        if _is_statement(term) and not is_call_of(style.failures, term):
             yield from _swapped_lists(term)
             yield from _renamed(term, term, flow)
             yield from _narrowed_assertion(term, flow)
@@ -95,7 +95,7 @@ def _is_statement(call: Term) -> bool:
 def _negator_of(call: Term, flow: Flow) -> Term | None:
     link = call.parts[0]
     while link.kind is Kind.MEMBER:
-        if link.name == flow.style.negator:
+        if link.name == flow.style.negator and ASSERTS.search(link.text):
             return link
         link = link.parts[0]
     return None
@@ -168,17 +168,6 @@ def _both_ways(pairs: dict[str, str]) -> dict[str, str]:
     return {value: key for key, value in pairs.items()} | pairs
 
 
-def _fails_at_once(branch: Term, flow: Flow) -> bool:
-    """Whether the consequence of a branch fails the test whatever else holds."""
-    if not re.match(r"(el)?if\b", branch.text):
-        return False
-    for call in branch.parts[1].walk(Kind.CALL):
-        guard = next(each for each in call.ancestors() if each.kind is not Kind.OTHER)
-        if guard is branch and is_call_of(flow.style.failures, call):
-            return True
-    return False
-
-
 def _of_condition(term: Term, holds: bool, assertion: Term, flow: Flow) -> Iterator[Expectation]:
     style = flow.style
     if term.kind is Kind.OPERATION and term.name in (AND if holds else OR):
@@ -245,39 +234,3 @@ def _of_equality(operands: Sequence[Term], assertion: Term, flow: Flow) -> Itera
 
 def _indirection(side: list[Written]) -> tuple[bool, int]:
     return min((each.trail.constructed, each.trail.length) for each in side)
-
-
-def _always_runs(term: Term, flow: Flow) -> bool:
-    """Whether no solution can pass the test without meeting `term`, if one solution meets it."""
-    test = flow.test_of(term)
-    within = list(takewhile(lambda outer: outer is not test, term.ancestors()))
-    callbacks = (outer for outer in within if outer.kind is Kind.FUNCTION)
-    if test and not all(_is_sure_to_be_called(each, test, flow) for each in callbacks):
-        return False
-    return not any(_may_skip(outer, term, flow) for outer in term.ancestors())
-
-
-def _is_sure_to_be_called(function: Term, test: Term, flow: Flow) -> bool:
-    """The test calls it, goes through a table with it, or cannot end without it."""
-    call = function.parent
-    if flow.calls_of(function) or COUNTS_ASSERTIONS.search(test.text):
-        return True
-    if not call or call.kind is not Kind.CALL:
-        return False
-    if tables := list(flow.style.parameter_origins(function, 0, "")):
-        return all(flow.is_fixed(each.term) for each in tables)
-    is_last = any(each.name in ENDINGS for each in function.walk(Kind.NAME))
-    return is_last or call.parts[0] is function or call.name in CONTINUATIONS
-
-
-def _may_skip(outer: Term, term: Term, flow: Flow) -> bool:
-    if outer.kind is Kind.BRANCH and not outer.parts[0].holds(term):
-        return not flow.is_fixed(outer.parts[0]) and not _fails_at_once(outer, flow)
-    if outer.kind is Kind.LOOP:
-        return not flow.is_fixed(outer.parts[1])
-    return outer.kind is Kind.HANDLER and not _must_be_entered(outer)
-
-
-def _must_be_entered(handler: Term) -> bool:
-    attempt = handler.parent.text.replace(handler.text, "") if handler.parent else ""
-    return MUST_RAISE.search(attempt) is not None

@@ -33,7 +33,6 @@ def screen(
         wave = _next_wave(untried, _best(found), by_row=number < WAVES)
         if not wave:
             break
-        untried = [each for each in untried if each not in wave]
         codes = _codes(len(wave))
         shown = [
             [each.change for each, code in zip(wave, codes, strict=True) if run in code]
@@ -42,6 +41,10 @@ def screen(
         shown += [[each.change for each in wave]] * (len(wave) > 1)
         runs = play(shown, True)
         codes = [code | {len(runs) - 1} for code in codes]
+        # One proposal that does not compile spoils every run that shows it, but not its fellows.
+        spoilt = {at for at, run in enumerate(runs) if len(run) < len(real) / 2}
+        spent = [p for p, code in zip(wave, codes, strict=True) if not spoilt or code <= spoilt]
+        untried = [each for each in untried if each not in (spent or wave)]
         seen = _Patterns(runs, real)
         kept = {
             proposal: decoy

@@ -13,9 +13,21 @@ def parametrize(_names, rows):
     return lambda function: SimpleNamespace(function=function, rows=rows)
 
 
+class Only:
+    """Takes one value alone, so that a file with any other does not load."""
+
+    def __new__(cls, value):
+        if value != 50:
+            raise ValueError(value)
+        return value
+
+
 def run(source, f):
-    names = {"f": f, "parametrize": parametrize}
-    exec(compile(source, "t.py", "exec"), names)
+    names = {"f": f, "Only": Only, "parametrize": parametrize}
+    try:
+        exec(compile(source, "t.py", "exec"), names)
+    except ValueError:
+        return {}
     results = {}
     for name, test in names.items():
         for row in getattr(test, "rows", [()]) if name.startswith("test") else ():
@@ -49,6 +61,12 @@ def test_sixty_rows_each_get_their_own_decoy_in_a_few_runs():
     assert {(len(d.renamed), d.strength) for d in made.decoys} == {(1, "alike")}
     assert made.undecoyed == []
     assert len(runs) <= 15
+
+
+def test_a_proposal_that_keeps_its_file_from_loading_does_not_cost_the_others_theirs():
+    text = "@parametrize('a,b', [(1, Only(50)), (2, 100), (3, 150)])\ndef test_a(a, b):\n"
+    made, _ = make(text + "    assert f(a) == b", lambda n: 50 * n, lambda _: 0)
+    assert sorted(d.tests for d in made.decoys) == [["test_a[2-100]"], ["test_a[3-150]"]]
 
 
 def test_a_table_within_one_test_gets_one_decoy():

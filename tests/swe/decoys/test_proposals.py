@@ -94,6 +94,8 @@ def test_the_expected_value_is_changed_and_no_input(path, text):
         ("t.js", JS.format("expect(f(7)).toBeCloseTo(41)")),
         ("t.js", JS.format("expect(f(7)).toEqual(expect.stringContaining('want'))")),
         ("t.go", GO.format("if f(7) != 41 && f(7) != 0 { t.Fail() }")),
+        ("t.go", GO.format('if !bytes.Equal(f(7), "want") && other { t.Fail() }')),
+        ("t.js", JS.format("send(request.is('want'))")),
         ("t.go", GO.format('if f(7) != 41 { t.Log("odd") }')),
         ("t.rs", RS.format("assert_relative_eq!(f(7), 41);")),
         ("t.java", JAVA.format("assertEquals(41, f(7), 5.0);")),
@@ -170,6 +172,10 @@ def test_escapes_prefixes_and_interpolations_are_kept(seed):
 def test_a_constant_that_may_hold_a_message_is_not_taken_for_an_exception():
     test = JS.format("expect(() => f(7)).toThrow(MESSAGE)")
     assert "MESSAGE" not in dict(proposed("t.js", test, before="MESSAGE"))
+
+
+def test_the_call_that_reports_a_failure_is_left_alone():
+    assert "Error" not in dict(proposed("t.go", GO.format('if f(7) != 41 { t.Error("no") }')))
 
 
 def test_lists_of_valid_and_invalid_inputs_are_swapped():
