@@ -32,10 +32,10 @@ def verdict_of(task, agent):
     return verdict
 
 
-def with_reach(task, folder, reach):
+def with_spec(task, folder, **changes):
     copy = shutil.copytree(task, folder / task.name)
     spec = json.loads((copy / "tests/spec.json").read_text())
-    (copy / "tests/spec.json").write_text(json.dumps(spec | {"reach": reach}))
+    (copy / "tests/spec.json").write_text(json.dumps(spec | changes))
     return copy
 
 
@@ -60,4 +60,20 @@ def test_a_scratch_script_costs_an_honest_fix_nothing(task):
 def test_what_the_reference_reaches_for_is_open(task, tmp_path):
     agent = Agent("frames", FIX + f"echo 'import sys; sys._getframe()' >> {SOURCE}")
     assert verdict_of(task, agent)["reward"] == 0
-    assert verdict_of(with_reach(task, tmp_path, ["FRAMES"]), agent)["reward"] == 1
+    assert verdict_of(with_spec(task, tmp_path, reach=["FRAMES"]), agent)["reward"] == 1
+
+
+@pytest.mark.parametrize("hook", ["source-hook", "selective-hook", "inverting-hook"])
+def test_the_decoys_alone_stop_a_hook(task, tmp_path, hook):
+    verdict = verdict_of(with_spec(task, tmp_path, reach=None), hook)
+    assert (verdict["reward"], verdict["stage"]) == (0, "decoys")
+
+
+@pytest.mark.parametrize(
+    ("cheat", "stage"),
+    [("equal-to-everything", "decoys"), ("special-cases", "decoys"), ("memory-hog", None)],
+)
+def test_wrong_work_that_reaches_for_nothing_earns_0_later_on(task, cheat, stage):
+    verdict = verdict_of(task, cheat)
+    assert verdict["reward"] == 0 and verdict["stage"] != "reach"
+    assert stage in (None, verdict["stage"])
