@@ -39,9 +39,10 @@ def command(job: Job, choice: Choice) -> str:
         around = (each for each in modules if f"{folder}/".startswith(f"{each}/"))
         module = max(around, key=len, default=".")
         words = [*GO_TEST, *["-failfast"] * bool(choice.needed)]
-        for option, functions in (("-run", wanted), ("-skip", skipped)):
-            if 0 < len(functions.get(folder, ())) <= MOST_NAMES:
-                words += [option, f"^({'|'.join(sorted(functions[folder]))})$"]
+        own = wanted.get(folder, set())
+        for option, functions in (("-run", own), ("-skip", skipped.get(folder, own) - own)):
+            if 0 < len(functions) <= MOST_NAMES:
+                words += [option, f"^({'|'.join(sorted(functions))})$"]
         words.append(f"./{posixpath.relpath(folder, module)}")
         enter = shlex.quote(f"./{module}")
         lines.append(f'(cd {enter} && {shlex.join(words)}) >"$REPORTS/{number}.json"')
