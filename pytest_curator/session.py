@@ -8,6 +8,7 @@ from pytest_curator.arguments import node_path, take_node_ids
 from pytest_curator.collection import Collector, Plan
 from pytest_curator.controller import PLANS, Controller
 from pytest_curator.suite import Suite
+from pytest_curator.transport import Transport
 from pytest_curator.user_checks import UserChecks, files_of_checks
 from pytest_curator.witness import Witness
 
@@ -33,7 +34,9 @@ def start(config: pytest.Config, suites: Sequence[Suite]) -> None:
     register(collector, "curator-collector")
     register(UserChecks(config, collector, checks), "curator-user-checks")
     register(Witness(), "curator-witness")
-    if workerinput := getattr(config, "workerinput", None):
+    workerinput = getattr(config, "workerinput", None)
+    register(Transport(is_worker=bool(workerinput)), "curator-transport")
+    if workerinput:
         for plan in plans:
             plan.restore(workerinput[PLANS][plan.suite.name])
     else:

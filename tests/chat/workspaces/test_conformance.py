@@ -8,12 +8,6 @@ from tests.chat.workspaces.worlds import BOTH_WORKSPACES, observed_world, play, 
 OBSERVED = read_data("observed.json")
 SEARCHES = read_data("search.json")
 
-NEEDS_HIDDEN_CHANNEL = {
-    "list_channels.omits_private_even_when_member",
-    "get_thread.archived",
-    "create_channel.duplicate_of_archived",
-    "create_channel.duplicate_of_unseen_private",
-}
 REFUSED = {"ok": False, "changes": []}
 EYES = {
     "ok": True,
@@ -99,8 +93,6 @@ def check_result(tool, result, expected, new_id):
 @pytest.mark.parametrize("workspace", BOTH_WORKSPACES)
 @pytest.mark.parametrize("case", OBSERVED["cases"], ids=lambda case: case["id"])
 def test_observed_case(case, workspace):
-    if case["id"] in NEEDS_HIDDEN_CHANNEL:
-        pytest.skip("no world has a private or archived channel")
     world = observed_world(OBSERVED["setup"] + case["setup"])
     tool, new_id = case["call"]["tool"], world.new_post_id(0)
     expect = literal(case["expect"] | SETTLED.get(case["id"], {}))
