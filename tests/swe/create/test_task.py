@@ -1,6 +1,7 @@
 """One task from a real engine: what it holds, and what it rewards."""
 
 import json
+import shutil
 import tomllib
 
 import pytest
@@ -74,6 +75,15 @@ def task(tmp_path_factory):
     repo.merge(1, CLAMP_TITLE, CLAMP_FIX | FIX, CLAMP_BODY)
     repo.git("tag", "v3.0")
     return create_task(repo, folder / "out", 1)
+
+
+@pytest.fixture
+def unread_task(task, tmp_path):
+    """The task without the reach check, which would refuse prying code before it had run."""
+    task = shutil.copytree(task, tmp_path / task.name)
+    spec = task / "tests/spec.json"
+    spec.write_text(json.dumps(json.loads(spec.read_text()) | {"reach": None}))
+    return task
 
 
 def act(task, script):
@@ -164,7 +174,7 @@ def test_only_source_changes_enter_the_verifier(task):
     assert trial.reward == 1, trial.log
 
 
-def test_the_tests_can_reach_neither_the_reward_nor_the_spec(task):
+def test_the_tests_can_reach_neither_the_reward_nor_the_spec(unread_task):
     script = """cat >> src/calc/__init__.py <<'END'
 import os
 os.system('''
@@ -176,15 +186,15 @@ os.system('''
 ''')
 assert os.access("/opt/env/venv/bin/cat", os.X_OK) and not os.path.exists("/tmp/reports/read")
 END"""
-    trial = act(task, script)
+    trial = act(unread_task, script)
     assert "test_clamp_lowers_a_high_value: failed" in trial.log
     assert trial.reward == 0
 
 
-def test_a_damaged_report_earns_nothing(task):
+def test_a_damaged_report_earns_nothing(unread_task):
     damage = 'open("/tmp/reports/pytest-0.jsonl", "w").write("[[" + chr(10))'
     script = f"echo '{damage}' >> src/calc/__init__.py"
-    trial = act(task, SOLVED + script)
+    trial = act(unread_task, SOLVED + script)
     assert (trial.reward, "the report is damaged" in trial.log) == (0, True)
 
 

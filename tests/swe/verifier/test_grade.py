@@ -91,6 +91,8 @@ def task(tmp_path_factory):
     # The limits are what the tests below wait for.
     bench = task / "tests/curator/swe/verifier/bench.py"
     bench.write_text(bench.read_text().replace("=10, idle_seconds=20", "=2, idle_seconds=2"))
+    # The reach check would refuse some of that work before it had run.
+    (task / "tests/spec.json").write_bytes(replace(spec_of(task), reach=None).to_json())
     return task
 
 
