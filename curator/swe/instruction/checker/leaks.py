@@ -123,6 +123,7 @@ class Secrets:
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)
             is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code) or _NAME.fullmatch(span)
+            is_plain = is_plain or self._is_expected_value(span)
             if not is_plain and code in self._added and self._is_secret(code, self._evidence.code):
                 yield f"holds code that only the fix has: {span}"
         for name in sorted(self._names.intersection(spaced.split())):
@@ -136,6 +137,11 @@ class Secrets:
     def names_internals(self, text: str) -> bool:
         """Whether a text names private code, which hints at the patch even if it is not new."""
         return not self._public.issuperset(re.findall(r"(?<![\w*])_[A-Z]?[a-z]\w*[^\W_]\b", text))
+
+    def _is_expected_value(self, span: str) -> bool:
+        """Whether it is a literal, such as a JSON body, of which the tests check every word."""
+        is_literal = re.fullmatch(r'(?:"[^"]*"|[\s\d{}\[\]:,]|true|false|null)+', span)
+        return bool(is_literal) and self._public.issuperset(re.findall(r"\w+", span))
 
     def _is_secret(self, code: str, known: str) -> bool:
         is_setting = re.fullmatch(r' " \w+ " : \w+ ', code)

@@ -84,3 +84,13 @@ def test_a_new_program_may_be_specified_and_so_may_the_tests_that_its_solution_w
         "instruction.md": "Write a tool that sums. Use `argparse`, so that `add(2, 3) == 5`.",
     }
     assert faults(tmp_path, files) == []
+
+
+def test_a_body_that_the_tests_check_may_be_stated(tmp_path):
+    files = {
+        "solution/serve.py": 'send({"status": "ok"}, {"cache": "lru"})\n',
+        "tests/test_serve.py": 'assert get()["status"] == "ok"\n',
+        "instruction.md": f'{PROBLEM} Answer with `{{"status": "ok"}}`.',
+    }
+    assert faults(tmp_path, files) == []
+    assert faults(tmp_path, {"instruction.md": f'{PROBLEM} Pass `{{"cache": "lru"}}`.'})
