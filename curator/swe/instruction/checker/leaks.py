@@ -123,8 +123,8 @@ class Secrets:
         for span in dict.fromkeys(_CODE_SPAN.findall(text)):
             code = _spaced(span)
             is_plain = code in self._lines or _PLAIN_CASE.fullmatch(code) or _NAME.fullmatch(span)
-            is_plain = is_plain or self._is_expected_value(span)
-            if not is_plain and code in self._added and self._is_secret(code, self._evidence.code):
+            is_fair = is_plain or self._is_expected_value(span)
+            if not is_fair and code in self._added and self._is_secret(code, self._evidence.code):
                 yield f"holds code that only the fix has: {span}"
         for name in sorted(self._names.intersection(spaced.split())):
             if not self._evidence.has_name(name):
