@@ -11,9 +11,10 @@ from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
 from curator.swe.decoys.expectations import Claim
-from curator.swe.decoys.files import TargetTest
+from curator.swe.decoys.files import HeldFile, TargetTest
 from curator.swe.decoys.rivals import tokens_of
 from curator.swe.decoys.screening import Play, Results
+from curator.swe.decoys.style import is_call_of
 from curator.swe.decoys.terms import Kind, Term
 from curator.swe.verifier.reports import PASSED
 from curator.swe.verifier.versions import Replacement, Variation
@@ -27,6 +28,7 @@ ORDINARY = re.compile("test|user|name|key|value|text|item|data|first|second|othe
 WORD = re.compile(r"[A-Za-z][a-z]+|[A-Z]+(?![a-z])|\d+")
 CODE_BLOCK = re.compile(r"^ *(`{3,}).*?^ *\1", re.MULTILINE | re.DOTALL)
 VARIABLE = re.compile("[a-z]{3,}")
+TITLES = ("id", "name", "title", "desc", "description")
 NUMBER_TRIES = ((0, 1), (0, -1), (1, 1))
 """Which of a case's numbers is moved, and in which direction."""
 HAS_BOUND = re.compile(r"(?i)approx|almost|close|near|delta|less|greater|[_.][lg][te]\b| [<>]=? ")
@@ -166,14 +168,26 @@ def _words(text: str) -> set[str]:
 
 
 def _strings_of(test: TargetTest) -> Iterator[Term]:
-    """Those in the test and in the rows that it takes from a table, but for its title."""
+    """Those in the test, and in the rows that it takes from a table, that a solution may meet."""
     rows = {each.trail.row for each in test.expectations if each.trail.row}
-    title = test.extent.arguments[0] if test.extent.kind is Kind.CALL else None
     for place in (test.extent, *sorted(rows, key=lambda row: row.start)):
         for string in place.walk(Kind.STRING):
             is_nested = any(outer.kind is Kind.STRING for outer in string.ancestors())
-            if string is not title and not is_nested:
+            if not is_nested and not _is_for_readers(string, rows, test.file):
                 yield string
+
+
+def _is_for_readers(string: Term, rows: set[Term], file: HeldFile) -> bool:
+    """A title, a docstring or the message of a failure."""
+    outer = string.parent
+    if not outer or not file.flow:
+        return False
+    if outer.kind is Kind.CALL:
+        is_title = outer.arguments[:1] == [string] and any(map(file.flow.is_declared, outer.parts))
+        return is_title or is_call_of(file.style.failures, outer)
+    if outer.kind is Kind.PAIR:
+        return outer.parent in rows and outer.name in TITLES
+    return outer.kind is Kind.ASSERT or outer.text == string.text
 
 
 def _idle_words(test: TargetTest, meant: set[str], in_code: set[str]) -> set[str]:

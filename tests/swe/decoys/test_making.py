@@ -145,3 +145,8 @@ def test_a_bound_is_never_moved():
     text = "def test_a():\n    assert f(5) < max(70, 80)"
     made, _ = make(text, lambda _: 1, lambda _: 100)
     assert made.variation is None
+
+
+def test_a_docstring_or_a_message_is_no_input():
+    text = "def test_a():\n    'For foo.'\n    assert f() == 50, 'not bar'"
+    assert make(text, lambda: 50, lambda: 0)[0].variation is None
