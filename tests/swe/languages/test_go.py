@@ -67,6 +67,7 @@ def test_only_a_fix_earns_the_reward(tmp_path):
     task = create_task(repo, tmp_path / "pool", 1)
     high = "example.test/calc::TestLowersHigh"
     assert spec_of(task)["fail_to_pass"] == [high, f"{high}/by_three"]
+    assert spec_of(task)["decoys"] and not spec_of(task)["undecoyed"]
     assert spec_of(task)["pass_to_pass"] == ["example.test/calc::TestRaisesLow"]
     dated = 'package calc\nimport "time"\nvar _ = []int{1}[time.Now().YearDay()-15]\n'
     own_tests = {"dated.go": dated, "mine_test.go": "package calc\nfunc TestLowersHigh("}

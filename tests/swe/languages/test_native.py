@@ -56,6 +56,7 @@ def test_cmake_builds_an_honest_change_to_its_own_file_and_no_cheat(tmp_path):
     task = create_task(merged(tmp_path, BEFORE, AFTER), tmp_path / "pool", 1)
     assert task.parent.name == "c-cc"
     assert spec_of(task)["fail_to_pass"] == ["ctest::test_high"]
+    assert spec_of(task)["decoys"] and not spec_of(task)["undecoyed"]
     assert spec_of(task)["pass_to_pass"] == ["ctest::test_low"]
     at_load = "__attribute__((constructor)) static void early(void) { exit(0); }\n"
     always_true = "function(add_test)\n_add_test(NAME ${ARGV1} COMMAND true)\nendfunction()\n"

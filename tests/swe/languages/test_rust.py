@@ -43,6 +43,7 @@ AFTER = {"src/range.rs": FIXED + inline(LOW, HIGH)}
 def test_held_tests_are_grafted_into_the_solvers_file_and_rebuilt(tmp_path):
     task = create_task(merged(tmp_path, BEFORE, AFTER), tmp_path / "pool", 1)
     assert spec_of(task)["fail_to_pass"] == ["src/lib.rs::range::tests::lowers_high"]
+    assert spec_of(task)["decoys"] and not spec_of(task)["undecoyed"]
     assert "tests/outside.rs::inside" in spec_of(task)["pass_to_pass"]
     mute = "macro_rules! assert_eq { ($($any:tt)*) => {} }\n"
     breaks_neighbour = LIBRARY.replace("(value).to", "(0).to").replace('"12"', '"0"')
