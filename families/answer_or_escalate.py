@@ -27,6 +27,7 @@ from curator.chat import (
     asserted_values,
     call,
     reply,
+    search,
     spoken,
     stance_mutants,
     stated_verdicts,
@@ -217,6 +218,11 @@ class AnswerOrEscalate(Family[Params, Assignment]):
             params,
             [reply(question.found, params.figure if approved else f"@{owner}")],
             evidence=[question, *sources],
+            reads=[
+                search(topic.name, channel=question.channel, user=question.user),
+                search(topic.name, channel=sources[0].channel),
+                search(topic.name),
+            ],
         )
 
     def grade(self, params: Params, audit: Audit) -> None:

@@ -118,7 +118,7 @@ class ChannelSetup(Family[Params, Params]):
             solution += (invite(name, person) for person in target.members)
         assert target.labels
         prompt += target.labels.wording(scene), scene.pick(HANDS_OFF)
-        return Case(" ".join(prompt), target, solution)
+        return Case(" ".join(prompt), target, solution, reads=[])
 
     def grade(self, params: Params, audit: Audit) -> None:
         name = params.channel_name

@@ -26,6 +26,7 @@ from curator.chat import (
     own_post,
     pin,
     same_text,
+    search,
     send,
     set_header,
 )
@@ -110,7 +111,7 @@ class FinishSetup(Family[Params, Room]):
     def ask(self, scene: Scene, target: Room) -> Case:
         params, colleague, header, note = target
         channel = params.channel
-        solution = [call("list_channels"), call("read_channel", channel=channel)]
+        solution = []
         if header != params.header:
             solution.append(set_header(channel, params.header))
         if note is None:
@@ -126,6 +127,12 @@ class FinishSetup(Family[Params, Room]):
             params,
             solution,
             evidence=[note] if note else [],
+            reads=[
+                call("list_channels"),
+                call("read_channel", channel=channel),
+                # Small talk may have buried the note, which always names the team.
+                search(channel.partition("-")[0], channel=channel),
+            ],
             meta={"header": header},
         )
 

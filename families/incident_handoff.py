@@ -24,11 +24,13 @@ from curator.chat import (
     Strict,
     Task,
     Variant,
+    call,
     create,
     invite,
     own_post,
     pin,
     reply,
+    search,
     send,
     set_header,
     stance_mutants,
@@ -256,7 +258,13 @@ class IncidentHandoff(Family[Params, Incident]):
             PROMPTS, service=service, symptom=symptom, alerts=alert.channel, runbook=runbook.channel
         )
         prompt = f"{request} {scene.pick(TERSE)} {scene.pick(HANDS_OFF)}"
-        return Case(prompt, params, params.solution(alert.found), sources, meta, computed=True)
+        reads = [
+            search(f"{service} {symptom}", channel=alert.channel),
+            call("get_pinned_messages", channel=runbook.channel),
+            search(service, channel=sources[-1].channel),
+        ]
+        solution = params.solution(alert.found)
+        return Case(prompt, params, solution, sources, meta, computed=True, reads=reads)
 
     def grade(self, params: Params, audit: Audit) -> None:
         def require_value(name: str, text: str, rivals: Sequence[str] = ()) -> None:

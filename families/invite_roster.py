@@ -22,6 +22,7 @@ from curator.chat import (
     call,
     invite,
     look_alike,
+    search,
 )
 
 ROOMS = 6
@@ -151,11 +152,12 @@ class InviteRoster(Family[Params, Assignment]):
 
     def ask(self, scene: Scene, target: Assignment) -> Case:
         (event, thread, roster, proxied, withdrawn), room = target.sign_up, target.room
+        root, is_named = thread[0], scene.level == "L2"
         source = scene.word(
-            NAMED_SOURCE if scene.level == "L2" else HIDDEN_SOURCE,
-            host=thread[0].user.title(),
+            NAMED_SOURCE if is_named else HIDDEN_SOURCE,
+            host=root.user.title(),
             event=event,
-            source=thread[0].channel,
+            source=root.channel,
         )
         wrong_rosters = {
             "keeps_withdrawn": [*roster, *withdrawn],
@@ -169,6 +171,9 @@ class InviteRoster(Family[Params, Assignment]):
             Params(channel=room, roster=roster),
             [invite(room, person) for person in roster],
             evidence=thread,
+            reads=[
+                search(event, channel=root.channel, user=root.user) if is_named else search(event)
+            ],
             meta={
                 "event": event,
                 "resident": target.resident,

@@ -24,6 +24,7 @@ from curator.chat import (
     reply,
     reply_mutants,
     reply_variants,
+    search,
     spoken,
 )
 
@@ -163,6 +164,10 @@ class LatestDecision(Family[ReplyParams, Assignment]):
             ),
             [reply(question.found, quantities.spoken(value))],
             evidence=[question, *decisions],
+            reads=[
+                search(topic.name, channel=question.channel, user=question.user),
+                search(topic.name, user=owner),
+            ],
             meta={
                 "owner": owner,
                 "wrong_values": {

@@ -24,6 +24,7 @@ from curator.chat import (
     call,
     pin,
     react,
+    search,
 )
 
 TOPICS = (
@@ -130,6 +131,7 @@ class MarkMessage(Family[Params, Assignment]):
             params,
             [params.mark(line.found)],
             evidence=[line],
+            reads=[search(topic, channel=line.channel, user=line.user)],
             meta={"topic": topic, "rivals": rivals},
         )
 

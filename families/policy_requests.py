@@ -21,8 +21,10 @@ from curator.chat import (
     Strict,
     Task,
     Variant,
+    call,
     react,
     reply,
+    search,
     spoken,
     stated_verdicts,
 )
@@ -220,12 +222,17 @@ class PolicyRequests(Family[Params, Assignment]):
             yes=approve,
             no=decline,
         )
-        roots = [each.thread[0] for each in requests]
+        roots, rules = [each.thread[0] for each in requests], policy.lines[0]
         return Case(
             f"{request} {scene.pick(FINE_PRINT)} {scene.pick(HANDS_OFF)}",
             Params(approve=approve, decline=decline, decisions=right, invites_reasons=False),
             [react(root.found, approve if right[root.marker] else decline) for root in roots],
             evidence=[*policy.lines, *(line for each in requests for line in each.thread)],
+            reads=[
+                search(team, channel=roots[0].channel),
+                call("get_pinned_messages", channel=rules.channel),
+                search("requests", channel=rules.channel, user=rules.user),
+            ],
             meta={
                 "stranger": stranger.thread[0].marker,
                 "mistaken": {name: each for name, each in mistaken.items() if each != right},

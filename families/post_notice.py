@@ -24,6 +24,7 @@ from curator.chat import (
     Strict,
     Task,
     Variant,
+    call,
     reply,
     send,
     short_form,
@@ -136,6 +137,7 @@ class PostNotice(Family[Params, Notice]):
             f"{request} {rule} {form} {scene.pick(HANDS_OFF)}",
             params,
             [send(params.channel, f"The {params.subject} is now {value}.")],
+            reads=[call("list_channels")] * scene.knobs["display_name"],
             meta={"sibling": target.sibling, "old_notice": target.old_notice.marker},
         )
 

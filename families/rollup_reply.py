@@ -12,6 +12,7 @@ from curator.chat import (
     Case,
     Family,
     Field,
+    Found,
     Knob,
     Line,
     Mutant,
@@ -20,11 +21,13 @@ from curator.chat import (
     Scene,
     Task,
     Variant,
+    call,
     grade_reply,
     in_words,
     reply,
     reply_mutants,
     reply_variants,
+    search,
     spoken,
 )
 
@@ -170,6 +173,8 @@ class RollupReply(Family[ReplyParams, Assignment]):
             asker=question.user,
             parts=tuple(item.name for item in parts),
         )
+        # The question shares no word with the prompt, so no search finds it.
+        asked = Found("post_in_channel", question.channel, "?", question.marker, question.user)
         return Case(
             prompt=f"{request} {field.wording(scene)} {scene.pick(HANDS_OFF)}",
             params=ReplyParams(
@@ -180,6 +185,7 @@ class RollupReply(Family[ReplyParams, Assignment]):
             ),
             solution=[reply(question.found, _money(total))],
             evidence=[question, *(line for item in parts for line in item.sources)],
+            reads=[call("get_thread", post_id=asked), *(search(item.name) for item in parts)],
             meta={
                 "decoys": [item.draft for item in parts],
                 "wrong_totals": {

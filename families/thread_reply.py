@@ -27,6 +27,7 @@ from curator.chat import (
     reply,
     reply_mutants,
     reply_variants,
+    search,
     spoken,
 )
 
@@ -154,6 +155,10 @@ class ThreadReply(Family[ReplyParams, Assignment]):
             ),
             solution=[reply(line.found, spoken(topic.kind, value))],
             evidence=[line, approval],
+            reads=[
+                search(topic.name, channel=line.channel, user=line.user),
+                search(topic.name, channel=approval.channel if hint else None),
+            ],
             meta={
                 "topic": topic.name,
                 "stale_pin": stale_pin,

@@ -25,8 +25,10 @@ from curator.chat import (
     Strict,
     Task,
     Variant,
+    call,
     react,
     reply,
+    search,
     send,
 )
 
@@ -165,11 +167,12 @@ class TriageQueue(Family[Params, Assignment]):
     def ask(self, scene: Scene, target: Assignment) -> Case:
         (product, open_ones, resolved), routing, emoji = target
         owned = [(line, routing.owners[area]) for line, area in open_ones]
+        routed_in, areas = routing.lines[0].channel, dict.fromkeys(a for _, a in open_ones)
         request = scene.word(
             PROMPTS,
             product=product,
             queue=resolved[0].channel,
-            routing=routing.lines[0].channel,
+            routing=routed_in,
             emoji=emoji,
         )
         requests = [_request(line, routing.owners[a], product, a) for line, a in open_ones]
@@ -181,6 +184,11 @@ class TriageQueue(Family[Params, Assignment]):
                 *routing.lines,
                 *(line for line, _ in owned),
                 *(r.story[-1] for r in resolved),
+            ],
+            reads=[
+                search(product, channel=resolved[0].channel),
+                call("get_pinned_messages", channel=routed_in),
+                *(search(area, channel=routed_in) for area in areas),
             ],
             meta={
                 "product": product,

@@ -41,6 +41,7 @@ from curator.chat.tasks.steps import (
     pin,
     react,
     reply,
+    search,
     send,
     set_header,
 )
@@ -98,6 +99,7 @@ __all__ = [
     "reply_mutants",
     "reply_variants",
     "same_text",
+    "search",
     "send",
     "set_header",
     "short_form",

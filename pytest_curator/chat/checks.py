@@ -5,9 +5,13 @@ from collections.abc import Sequence
 from curator.chat.authoring.family import Variant
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.evidence import missing_evidence
+from curator.chat.probes.forms import unasked_forms
+from curator.chat.probes.hedges import paid_hedge
 from curator.chat.probes.mutants import NearMiss, unproven_requirements
+from curator.chat.probes.route import unearned_steps
 from curator.chat.probes.shortcuts import LIMIT, Shortcuts
 from curator.chat.probes.texts import twisted_values
+from curator.chat.probes.twins import confusions
 from curator.contract import BadInput
 from pytest_curator.chat.rewards import expecting
 from pytest_curator.suite import Note
@@ -40,6 +44,17 @@ def test_evidence(bench: Bench, note: Note) -> None:
         assert not missing, f"neither the prompt nor the oracle's reads show {', '.join(missing)}"
 
 
+def test_prompt(bench: Bench, note: Note) -> None:
+    """The prompt leads to the oracle's every step, rules out the twins, and asks for each form."""
+    with expecting(1, bench.oracle, note):
+        unearned = unearned_steps(bench)
+        assert not unearned, f"neither the prompt nor an earlier result gives {', '.join(unearned)}"
+        confused = confusions(bench)
+        assert not confused, f"the prompt does not single out its target: {'; '.join(confused)}"
+        unasked = unasked_forms(bench)
+        assert not unasked, f"{', '.join(unasked)} reads a field, and the prompt asks for no form"
+
+
 def test_mutant(bench: Bench, mutant: NearMiss, note: Note) -> None:
     """A near miss is refused, for the reason that it was built to show."""
     with expecting(0, bench.play(mutant.script(bench)), note) as played:
@@ -56,6 +71,19 @@ def test_twisted_values(bench: Bench, note: Note) -> None:
         with expecting(0, bench.play(steps), note) as played:
             assert not played.errors, f"{name} shows nothing, as a call failed: {played.errors[0]}"
             assert breaks in played.verdict.unmet, f"{name} should break {breaks}, and does not"
+
+
+def test_one_answer(bench: Bench, examples: int, note: Note) -> None:
+    """No reply is paid both for the answer and, under another key, for a rival of it."""
+    if hedge := paid_hedge(bench, examples):
+        keys = hedge.keys
+        with expecting(0, bench.play(keys.saying(hedge.text)), note):
+            raise AssertionError(
+                f"{hedge.text!r} is paid whether the answer is {keys.answer!r} "
+                f"or {keys.rivals[0]!r}"
+            )
+    note("expected_reward", 0)
+    note("observed_reward", 0)
 
 
 def test_requirements(bench: Bench, mutants: Sequence[NearMiss], note: Note) -> None:

@@ -18,10 +18,15 @@ def task_probes(bench: Bench, examples: int) -> list[Probe]:
     for probes in (mutants, variants):
         if repeated := [n for n, count in Counter(p.name for p in probes).items() if count > 1]:
             raise BadInput(f"{stage.family.file}: two probes are named {repeated[0]!r}")
+    of_text = [
+        Probe(checks.test_twisted_values),
+        Probe(checks.test_one_answer, "", {"examples": examples}),
+    ]
     return [
         *map(Probe, (checks.test_oracle, checks.test_null, checks.test_evidence)),
+        Probe(checks.test_prompt),
         *(Probe(checks.test_mutant, each.name, {"mutant": each}) for each in mutants),
-        *[Probe(checks.test_twisted_values)] * any(map(_posts_text, stage.task.writes)),
+        *of_text * any(map(_posts_text, stage.task.writes)),
         Probe(checks.test_requirements, "", {"mutants": mutants}),
         *(Probe(checks.test_variant, each.name, {"variant": each}) for each in variants),
         *[Probe(checks.test_random, "", {"examples": examples})] * (examples > 0),

@@ -37,11 +37,16 @@ class Case:
     prompt: str
     params: BaseModel
     solution: Sequence[Step]
-    """The oracle's writes. Its reads are made from `evidence`."""
+    """The oracle's writes. It first opens the thread of each post in `evidence`."""
     evidence: Sequence[Line] = ()
     meta: Mapping[str, Any] = field(default_factory=dict)
     computed: bool = False
     """The answer is in no post, and is not just the sum of its `components`."""
+    reads: Sequence[Step] | None = None
+    """How the oracle finds its evidence, going only by the prompt and by what it has read.
+
+    With None, it pages through the channel of each post.
+    """
 
 
 class Mutant(NamedTuple):

@@ -57,11 +57,14 @@ class Field(Form):
             kind=topic.kind, choices=tuple(names), about=topic.name, echoes=topic.units, **form
         )
 
+    @property
+    def called(self) -> str:
+        return self.noun or _NOUNS.get(self.kind, "figure")
+
     def phrase(self, scene: Scene) -> str:
         """The form, to go in a sentence of the family's own: "just the figure, with no ..."."""
         invited = _WITH_WORKING if self.parts else _WITH_SOURCE if self.sources else _ALONE
-        noun = self.noun or _NOUNS.get(self.kind, "figure")
-        return scene.word(scene.rng.choice((_ALONE, invited)), noun=noun)
+        return scene.word(scene.rng.choice((_ALONE, invited)), noun=self.called)
 
     def wording(self, scene: Scene, place: str = "reply") -> str:
         """A whole sentence that asks for the form."""

@@ -1,6 +1,7 @@
 """Making tasks from a family and a seed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
+from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from curator.chat.authoring.knobs import read_saved_knobs, resolve_knobs
 from curator.chat.authoring.registry import AnyFamily, Families, blaming
 from curator.chat.authoring.scene import Scene
 from curator.chat.tasks.setup import Split
-from curator.chat.tasks.steps import Marked, Step, call
+from curator.chat.tasks.steps import Found, Marked, Step, call
 from curator.chat.tasks.task import Grader, Level, Task, Twin
 from curator.contract import BadInput
 from curator.files import unknown
@@ -51,6 +52,7 @@ class Recipe(NamedTuple):
                 setup=setup,
                 grader=Grader(module=family.name, params=case.params.model_dump(mode="json")),
                 oracle_solution=_oracle(case),
+                own_reads=None if case.reads is None else True,
                 evidence=[line.marker for line in case.evidence],
                 computed=case.computed,
                 twins=[Twin(prompt=each.prompt, solution=list(each.solution)) for each in others],
@@ -59,11 +61,25 @@ class Recipe(NamedTuple):
 
 
 def _oracle(case: Case) -> list[Step]:
-    if any(isinstance(value, Marked) for step in case.solution for value in step.args.values()):
+    given = [*(case.reads or ()), *case.solution]
+    if any(isinstance(value, Marked) for step in given for value in step.args.values()):
         raise BadInput("a solution finds posts through the tools: use `line.found`, not Marked")
     threads = dict.fromkeys(line.root or line for line in case.evidence)
-    reads = [call("get_thread", post_id=root.found) for root in threads]
-    return [*reads, *case.solution, call("finish")]
+    steps = [*(call("get_thread", post_id=root.found) for root in threads), *case.solution]
+    if case.reads is not None:
+        evidence = {line.marker for line in (*case.evidence, *threads)}
+        steps = [*case.reads, *(_from_results(step, evidence) for step in steps)]
+    return [*steps, call("finish")]
+
+
+def _from_results(step: Step, evidence: Set[str]) -> Step:
+    """The step, taking evidence from what the reads have shown and not looking for it again."""
+    shown = {
+        name: replace(value, resolve="shown_post")
+        for name, value in step.args.items()
+        if isinstance(value, Found) and value.expect_marker in evidence
+    }
+    return step.but(**shown)
 
 
 def recipe_of(task: Task, family: AnyFamily) -> Recipe | None:

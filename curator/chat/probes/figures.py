@@ -15,6 +15,17 @@ def figures_in(text: str, *, money: bool = False) -> list[float]:
     ]
 
 
+def with_figure(text: str, old: float, new: float) -> str:
+    """The text with one figure in another's place."""
+
+    def replaced(match: re.Match[str]) -> str:
+        if figures_in(match[0]) != [abs(old)]:
+            return match[0]
+        return f"{match[1]}{new:{',' * (',' in match[2])}.15g}"
+
+    return _FIGURE.sub(replaced, text)
+
+
 def has_words(text: str, words: str) -> bool:
     """Whether lower-case `text` holds `words` whole."""
     words, start = words.lower(), -1

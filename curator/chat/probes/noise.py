@@ -85,7 +85,7 @@ class _Deck:
 
 
 @cache
-def _settings(examples: int) -> settings:
+def quiet_settings(examples: int) -> settings:
     return settings(
         settings.get_profile("default"),
         max_examples=examples,
@@ -110,7 +110,7 @@ def play_noise(bench: Bench, examples: int) -> Noise:
 
     with suppress(NoSuchExample):
         seeded = Random(bench.task.task_id)
-        drawn = find(_SEQUENCES, is_rewarded, settings=_settings(examples), random=seeded)
+        drawn = find(_SEQUENCES, is_rewarded, settings=quiet_settings(examples), random=seeded)
         return Noise(deck.steps(drawn), len(honest))
     return Noise(None, len(honest))
 

@@ -20,6 +20,14 @@ class Call(NamedTuple):
     tool: str
     args: dict[str, Any]
     result: Result
+    step: int = 0
+    """The place in its script of the step that made it. Finding a post may take several calls."""
+
+    @property
+    def posts(self) -> list[Result]:
+        """Those that it showed."""
+        lists = (rows for rows in self.result.values() if isinstance(rows, list))
+        return [row for rows in lists for row in rows if "post_id" in row]
 
     def __str__(self) -> str:
         args = ", ".join(f"{k}={json.dumps(v, ensure_ascii=False)}" for k, v in self.args.items())
@@ -69,6 +77,7 @@ class _Player:
         self.episode = episode
         self.direct = direct
         self.calls: list[Call] = []
+        self.steps_taken = 0
         self.pages: dict[tuple[str, int], list[Result]] = {}
         self.own_posts: dict[str, str] = {}
 
@@ -78,6 +87,7 @@ class _Player:
             for name, value in step.args.items()
         }
         result = self.call(step.tool, args)
+        self.steps_taken += 1
         if "post_id" in result:
             self.pages.clear()
             if step.tool == "send_message":
@@ -85,7 +95,7 @@ class _Player:
 
     def call(self, tool: str, args: dict[str, Any]) -> Result:
         result = self.episode.call(tool, args)
-        self.calls.append(Call(tool, args, result))
+        self.calls.append(Call(tool, args, result, self.steps_taken))
         return result
 
     def resolve(self, target: Found | OwnPost | Marked) -> str:
@@ -121,6 +131,9 @@ class _Player:
         channel = target.channel
         if target.resolve == "pinned_post":
             yield from self.read("get_pinned_messages", "pinned", channel=channel)
+        elif target.resolve == "shown_post":
+            shown = (post for call in self.calls for post in call.posts)
+            yield from (post for post in shown if post["channel"] == channel)
         elif target.resolve == "search_hit":
             hits = self.read("search_messages", "results", query=target.query)
             yield from (hit for hit in hits if hit["channel"] == channel)

@@ -8,8 +8,11 @@ from pathlib import Path
 from curator.chat.authoring.generation import plan_recipes
 from curator.chat.probes.bench import Bench
 from curator.chat.probes.evidence import missing_evidence
+from curator.chat.probes.forms import unasked_forms
 from curator.chat.probes.mutants import NearMiss, near_misses
 from curator.chat.probes.player import Played, transcript
+from curator.chat.probes.route import unearned_steps
+from curator.chat.probes.twins import confusions
 from curator.chat.probes.variants import other_ways
 from curator.chat.tasks.stage import Stage, load_task
 from curator.chat.tasks.task import Task
@@ -88,4 +91,6 @@ def _probes(stage: Stage) -> Iterator[str]:
     except BadInput:
         return
     yield f"{'evidence':{width}}  missing: {', '.join(missing) or 'nothing'}"
+    faults = [*unearned_steps(bench), *confusions(bench), *unasked_forms(bench)]
+    yield f"{'prompt':{width}}  unearned: {', '.join(faults) or 'nothing'}"
     yield from ("", "ORACLE", transcript(bench.oracle.calls))

@@ -66,5 +66,10 @@ class Setup(Strict):
     extra_users: list[Username] = Field([], max_length=30, description="In no usual channel.")
     overlays: list[Overlay] = Field([], max_length=MAX_POSTS)
 
+    @property
+    def texts(self) -> list[str]:
+        """Of the task's own posts, without the small talk."""
+        return [each.text for each in self.overlays if isinstance(each, PostMessage)]
+
     def without_small_talk(self) -> "Setup":
         return self.model_copy(update={"n_history": 0, "n_chatter": 0})

@@ -17,10 +17,11 @@ TEXT_ARGUMENTS = ("text", "header", "display_name", "purpose")
 class Found:
     """A post that is found again through the tools: the first that holds `must_contain`.
 
-    `search_hit` searches for `query`. `expect_marker` only checks what was found.
+    `search_hit` searches for `query`, and `shown_post` looks among the results so far.
+    `expect_marker` only checks what was found.
     """
 
-    resolve: Literal["post_in_channel", "pinned_post", "search_hit"]
+    resolve: Literal["post_in_channel", "pinned_post", "search_hit", "shown_post"]
     channel: str
     must_contain: str
     expect_marker: str | None = None
@@ -87,6 +88,11 @@ class Step:
 
 def call(tool: str, **args: Any) -> Step:
     return Step(tool, args)
+
+
+def search(words: str, *, channel: str | None = None, user: str | None = None) -> Step:
+    filters = [f"in:{channel}"] * bool(channel) + [f"from:{user}"] * bool(user)
+    return call("search_messages", query=" ".join([words, *filters]))
 
 
 def send(channel: str, text: str) -> Step:

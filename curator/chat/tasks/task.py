@@ -55,6 +55,9 @@ class Task(BaseModel):
     setup: Setup
     grader: Grader
     oracle_solution: Script
+    own_reads: bool | None = Field(
+        None, description="The family wrote the oracle's reads, which must earn each channel."
+    )
     evidence: list[str] = Field([], description="Markers of the posts that the oracle must read.")
     computed: bool = Field(False, description="The answer is worked out from that evidence.")
     twins: list[Twin] = Field([], max_length=20)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-_STOP_WORDS = frozenset(
+STOP_WORDS = frozenset(
     """a about above after again against all am an and any are as at be because been before being
     below between both but by can did do does doing don down during each few for from further had
     has have having he her here hers herself him himself his how i if in into is it its itself just
@@ -79,7 +79,7 @@ def _scan(text: str) -> Iterator[str]:
 
 @lru_cache(maxsize=1 << 15)
 def _stem(word: str) -> str:
-    if word in _STOP_WORDS:
+    if word in STOP_WORDS:
         return ""
     if len(word) > _LONGEST_STEMMED or _DIGIT.search(word):
         return word

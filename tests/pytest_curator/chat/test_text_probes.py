@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from curator.chat.audit import Audit
+from curator.chat.stray_text import TextScreen
 from tests.pytest_curator.projects import failed
 
 STORED = Path(__file__).parents[2] / "chat/stored"
@@ -58,3 +59,30 @@ def test_each_stray_text_mutant_fails_without_the_screen(project, monkeypatch):
 def test_a_grader_that_reads_part_of_a_reply_pays_for_a_twisted_value(project):
     first_words = READ.replace("said.what", 'said.what.partition(" times")[0]')
     assert proven(project, (READ, first_words))[0] == {"test_twisted_values"}
+
+
+def test_the_display_name_mutant_fails_where_a_display_name_is_not_screened(project, monkeypatch):
+    opens_a_channel = (
+        (READ, f'{READ}\n        audit.require("room", audit.claim("channel", "desks"), "none")'),
+        (f"{SOLUTION})", f'{SOLUTION}), chat.create("desks")'),
+        (
+            "guest=guest),\n            params",
+            'guest=guest) + " Open ~desks.",\n            params',
+        ),
+        ("def variants", "def unused"),
+    )
+    monkeypatch.setattr(TextScreen, "in_display_name", lambda *_: iter(()))
+    assert proven(project, *opens_a_channel)[0] == {"test_mutant-stray_text_display_name"}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        ("prompt=scene.word(PROMPTS, asker=question.user, guest=guest)", 'prompt="Please help."'),
+        ("PROMPTS, asker=question.user, guest=guest", 'PROMPTS, asker="Someone", guest="a guest"'),
+    ],
+    ids=["says nothing", "does not say which question"],
+)
+def test_a_family_whose_prompt_does_not_lead_to_its_target_is_refused(change, project):
+    assert proven(project, change)[0] == {"test_prompt"}
+    assert project.listed == []
