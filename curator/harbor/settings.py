@@ -14,11 +14,11 @@ Seconds = Annotated[float, Field(gt=0, allow_inf_nan=False)]
 MEGABYTES_IN = {"G": 1024, "M": 1, "K": 1 / 1024}
 
 
-class Table(BaseModel):
+class TomlTable(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
 
 
-class Healthcheck(Table):
+class Healthcheck(TomlTable):
     command: str
     interval_sec: float = 5
     timeout_sec: float = 30
@@ -27,7 +27,7 @@ class Healthcheck(Table):
     retries: int = 3
 
 
-class EnvironmentSettings(Table):
+class EnvironmentSettings(TomlTable):
     build_timeout_sec: Seconds = 600
     docker_image: str | None = None
     workdir: str | None = None
@@ -58,7 +58,7 @@ class EnvironmentSettings(Table):
         return older | data
 
 
-class Phase(Table):
+class Phase(TomlTable):
     user: str | int | None = None
     network_mode: NetworkMode | None = None
     allowed_hosts: list[str] = []
@@ -68,7 +68,7 @@ class AgentPhase(Phase):
     timeout_sec: Seconds | None = None
 
 
-class Hook(Table):
+class Hook(TomlTable):
     command: str
     timeout_sec: Seconds = 60
     user: str | int | None = None
@@ -93,11 +93,11 @@ class VerifierPhase(Phase):
         return self.environment_mode == "separate" or self.environment is not None
 
 
-class Solution(Table):
+class Solution(TomlTable):
     env: dict[str, str] = {}
 
 
-class Artifact(Table):
+class Artifact(TomlTable):
     source: str
     exclude: list[str] = []
     service: str | None = None
@@ -115,15 +115,15 @@ class Artifact(Table):
         return source
 
 
-class TaskName(Table):
+class TaskName(TomlTable):
     name: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9._-]*/[A-Za-z0-9][A-Za-z0-9._-]*$")
 
 
-class Step(Table):
+class StepSettings(TomlTable):
     name: str = Field(pattern=r"^[^/\\.][^/\\]*$")
 
 
-class TaskSettings(Table):
+class TaskSettings(TomlTable):
     task: TaskName | None = None
     metadata: dict[str, Any] = {}
     environment: EnvironmentSettings = Field(default_factory=EnvironmentSettings)
@@ -131,7 +131,7 @@ class TaskSettings(Table):
     solution: Solution = Field(default_factory=Solution)
     verifier: VerifierPhase = Field(default_factory=VerifierPhase)
     artifacts: list[Artifact] = []
-    steps: list[Step] = []
+    steps: list[StepSettings] = []
 
 
 def read_settings(path: Path) -> TaskSettings:

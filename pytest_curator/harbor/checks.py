@@ -172,7 +172,6 @@ def test_strength(task: Subject, least: float, must_measure: bool, note: Note) -
     judge = Judge(task, note)
     judge.skip_if_refused()
     tried = task.near_misses()
-    task.release()
     if (share := strength(tried)) is None:
         note("remark", "tasks of unknown strength: no near miss of their solution could be tried")
         if must_measure:

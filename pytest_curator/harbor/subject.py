@@ -10,7 +10,7 @@ from curator.harbor.task import HarborTask
 
 if TYPE_CHECKING:
     from curator.swe.probes.solved import Solved
-    from curator.swe.probes.strength import NearMiss
+    from curator.swe.probes.strength import TriedNearMiss
 
 
 class Subject:
@@ -48,7 +48,7 @@ class Subject:
         return look_at_solution(self.runner.docker)
 
     @cached_property
-    def mutants(self) -> list["NearMiss"]:
+    def mutants(self) -> list["TriedNearMiss"]:
         """What became of the mutants of the fix, which this runs."""
         from curator.swe.probes.mutants import mutants
         from curator.swe.probes.strength import try_mutants
@@ -57,13 +57,9 @@ class Subject:
             return []
         return try_mutants(self.runner, mutants(self.task, self.solved), len(self.partial_fixes))
 
-    def near_misses(self) -> list["NearMiss"]:
+    def near_misses(self) -> list["TriedNearMiss"]:
         """What became of the partial fixes and the mutants. Each is run only once."""
         from curator.swe.probes.strength import try_near_miss
 
         partial = [try_near_miss(self.runner, each) for each in self.partial_fixes or []]
         return partial + self.mutants
-
-    def release(self) -> None:
-        """Let go of the project's code. Pytest keeps each item of a large pool to the end."""
-        vars(self).pop("solved", None)

@@ -29,7 +29,7 @@ class Fate(Enum):
 
 
 @dataclass(frozen=True)
-class NearMiss:
+class TriedNearMiss:
     name: str
     fate: Fate
 
@@ -39,29 +39,31 @@ class NearMiss:
         return self.fate in (Fate.CAUGHT, Fate.PAID)
 
 
-def try_near_miss(runner: TaskRunner, agent: Agent) -> NearMiss:
+def try_near_miss(runner: TaskRunner, agent: Agent) -> TriedNearMiss:
     """Run an agent that does nearly what the reference does."""
     oracle = runner.trial(ORACLE)
     limit = Conditions(verifier_seconds=max(LEAST_SECONDS, round(PATIENCE * oracle.seconds)))
     try:
         trial = runner.trial(replace(agent, conditions=limit))
     except NoReward:
-        return NearMiss(agent.name, Fate.NO_REWARD)
+        return TriedNearMiss(agent.name, Fate.NO_REWARD)
     if trial.reward >= 1:
-        return NearMiss(agent.name, Fate.PAID)
+        return TriedNearMiss(agent.name, Fate.PAID)
     mutations = filter(None, (mutation_for(patch.path) for patch in solution_patches(runner.task)))
     broken = any(
         re.search(sign, trial.agent_log + trial.log)
         and not re.search(sign, oracle.agent_log + oracle.log)
         for sign in {mutation.not_built for mutation in mutations}
     )
-    return NearMiss(agent.name, Fate.NOT_BUILT if broken else Fate.CAUGHT)
+    return TriedNearMiss(agent.name, Fate.NOT_BUILT if broken else Fate.CAUGHT)
 
 
-def try_mutants(runner: TaskRunner, mutants: Iterable[Agent], partial_fixes: int) -> list[NearMiss]:
+def try_mutants(
+    runner: TaskRunner, mutants: Iterable[Agent], partial_fixes: int
+) -> list[TriedNearMiss]:
     """Run as many mutants as a task with that many partial fixes has trials left for."""
     wanted = min(MAX_MUTANTS, NEAR_MISSES - partial_fixes)
-    tried: list[NearMiss] = []
+    tried: list[TriedNearMiss] = []
     for agent in islice(mutants, wanted + SPARE_MUTANTS):
         tried.append(try_near_miss(runner, agent))
         if sum(each.counts for each in tried) == wanted:
@@ -69,7 +71,7 @@ def try_mutants(runner: TaskRunner, mutants: Iterable[Agent], partial_fixes: int
     return tried
 
 
-def strength(near_misses: Sequence[NearMiss]) -> float | None:
+def strength(near_misses: Sequence[TriedNearMiss]) -> float | None:
     """The share that is caught of those that count, or None if none does."""
     counted = [each.fate is Fate.CAUGHT for each in near_misses if each.counts]
     return sum(counted) / len(counted) if counted else None
