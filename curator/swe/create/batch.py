@@ -31,6 +31,7 @@ def create_tasks(
     progress: Progress = lambda outcome: None,
 ) -> Funnel:
     """One bad candidate never stops the others."""
+    languages()  # A faulty language stops the run, rather than failing each candidate.
     return _Batch(options, config, progress).run(candidates)
 
 

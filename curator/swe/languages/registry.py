@@ -1,7 +1,7 @@
 """Finding the languages, and refusing one that lacks a part.
 
 A missing part would seldom crash. More often it would leave a probe out, and the gate would list
-tasks that it had not checked.
+tasks that it had not checked. The fault is not a task's, so it refuses none: it could not be run.
 """
 
 import pkgutil
@@ -13,7 +13,7 @@ from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
 from curator.config.section import LANGUAGE_GROUP, LANGUAGES
-from curator.contract import BadInput
+from curator.contract import CouldNotRun
 from curator.swe.languages.protocol import Language
 
 METHODS = ("environment", "test_plan")
@@ -36,7 +36,7 @@ def languages() -> dict[str, Language]:
         kind = type(language)
         if faults := list(_missing_parts(language)) or list(_clashes(language, found)):
             place = f"{kind.__module__}.{kind.__qualname__}"
-            raise BadInput(f"the language {place} cannot be used: {'; '.join(faults)}")
+            raise CouldNotRun(f"the language {place} cannot be used: {'; '.join(faults)}")
         found[language.name] = language
     return dict(sorted(found.items()))
 
@@ -46,7 +46,7 @@ def _ours() -> Iterator[Language]:
         if folder.ispkg:
             for language in import_module(f"{__package__}.{folder.name}").LANGUAGES:
                 if language.name not in LANGUAGES:
-                    raise BadInput(f"add {language.name!r} to curator.config.LANGUAGES")
+                    raise CouldNotRun(f"add {language.name!r} to curator.config.LANGUAGES")
                 yield language
 
 
@@ -55,9 +55,9 @@ def _added_by(point: EntryPoint) -> Language:
     try:
         language: Language = point.load()()
     except Exception as error:
-        raise BadInput(f"{place} cannot be loaded: {error!r}") from error
+        raise CouldNotRun(f"{place} cannot be loaded: {error!r}") from error
     if Language not in type(language).__mro__ or getattr(language, "name", None) != point.name:
-        raise BadInput(f"{place} is not a subclass of Language whose name is {point.name!r}")
+        raise CouldNotRun(f"{place} is not a subclass of Language whose name is {point.name!r}")
     return language
 
 

@@ -76,7 +76,7 @@ def test_a_second_run_retries_only_what_may_have_been_bad_luck(tmp_path, attempt
         repo.squash(number, name, change(name))
     attempts.errors = {2: Dropped("no test ran"), 3: BuildFailed("no mirror"), 4: KeyError("odd")}
     create(repo, tmp_path / "out")
-    assert [path.name for path in (tmp_path / "out/py-cc").iterdir()] == ["acme__calc-1"]
+    assert [path.name for path in tmp_path.glob("out/py-cc/[!.]*")] == ["acme__calc-1"]
     attempts.clear()
     attempts.errors = {}
     funnel = create(repo, tmp_path / "out")

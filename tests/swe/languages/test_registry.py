@@ -11,7 +11,8 @@ import pytest
 import yaml
 
 from curator.config import Config
-from curator.contract import BadInput
+from curator.contract import CouldNotRun
+from curator.swe.create import Options, create_tasks
 from curator.swe.languages import languages
 from curator.swe.languages.registry import FILES
 from tests.harbor.tasks import BASE_IMAGE
@@ -89,7 +90,7 @@ def test_an_added_language_can_be_named_in_the_config(toy):
 @pytest.mark.parametrize("name", FILES)
 def test_a_missing_file_is_named(toy, name):
     (toy / name).unlink()
-    with pytest.raises(BadInput, match=rf"toy_language\.Toy.*there is no .*{name}"):
+    with pytest.raises(CouldNotRun, match=rf"toy_language\.Toy.*there is no .*{name}"):
         languages()
 
 
@@ -110,8 +111,14 @@ def test_a_missing_file_is_named(toy, name):
 )
 def test_a_missing_or_wrong_part_is_named(toy, file, old, new, message):
     (toy / file).write_text((toy / file).read_text().replace(old, new))
-    with pytest.raises(BadInput, match=message):
+    with pytest.raises(CouldNotRun, match=message):
         languages()
+
+
+def test_a_faulty_language_stops_create_at_once(toy, tmp_path):
+    (toy / "cheats.sh").unlink()
+    with pytest.raises(CouldNotRun, match=r"cheats\.sh"):
+        create_tasks([], Options(tmp_path / "out"), Config())
 
 
 def test_every_file_that_all_of_ours_have_is_required():
