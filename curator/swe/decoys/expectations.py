@@ -61,6 +61,10 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
         yield Expectation(Claim.CONDITION, negated, term, Trail(term), negated.parts[0].text)
     else:
         operands = style.operands(term)
+        is_own_line = _is_statement(term) and not is_call_of(style.failures, term)
+        # First, since `assertTrue(a)` is a more natural rival than `assertFalse(not a)`.
+        if is_own_line:
+            yield from _renamed(term, term, flow)
         if is_call_of(style.equalities, term):
             subject = term.receiver if len(operands) == 1 else None
             yield from _of_equality([*operands, *filter(None, [subject])], term, flow)
@@ -70,9 +74,8 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
         elif is_call_of(style.raises, term):
             for operand in [each for each in operands if _is_type(each, flow)][:1]:
                 yield Expectation(Claim.EXCEPTION, operand, term, Trail(term))
-        if _is_statement(term) and not is_call_of(style.failures, term):
+        if is_own_line:
             yield from _swapped_lists(term)
-            yield from _renamed(term, term, flow)
             yield from _narrowed_assertion(term, flow)
             if not ONLY_LOOKS.fullmatch(term.name) and (line := style.raising(term)):
                 yield Expectation(Claim.NO_EXCEPTION, term, term, Trail(term), line)

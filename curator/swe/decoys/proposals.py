@@ -124,7 +124,8 @@ def _rank(each: Expectation, test: TargetTest, lines: set[int], failure: str, id
     is_condition = each.claim is Claim.CONDITION
     written = each.trail.row or each.term
     hope: Strength = "alike"
-    if is_condition and (position == 0 or not own) and _is_mismatch(failure):
+    has_two_values = is_condition and each.term.text not in test.file.style.constants
+    if has_two_values and (position == 0 or not own) and _is_mismatch(failure):
         hope = "opposite"
     elif position == 2 or each.claim in (Claim.NARROWED, Claim.NO_EXCEPTION):
         hope = "apart"

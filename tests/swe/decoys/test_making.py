@@ -150,3 +150,9 @@ def test_a_bound_is_never_moved():
 def test_a_docstring_or_a_message_is_no_input():
     text = "def test_a():\n    'For foo.'\n    assert f() == 50, 'not bar'"
     assert make(text, lambda: 50, lambda: 0)[0].variation is None
+
+
+def test_a_true_result_gets_a_decoy_whichever_other_constant_the_unfixed_tree_gives():
+    for unfixed, rival in ((lambda: None, "False"), (lambda: False, "None")):
+        made, _ = make("def test_a():\n    assert f() is True", lambda: True, unfixed)
+        assert [(each.change.text, each.strength) for each in made.decoys] == [(rival, "alike")]

@@ -115,8 +115,8 @@ def test_no_value_is_changed_where_a_right_solution_could_meet_both(path, text):
         ("t.js", JS.format("expect(f(7)).not.toContain(a)"), "expect(f(7))"),
         ("t.go", GO.format("if err != nil { t.Fatal(err) }"), "err == nil"),
         ("t.rs", RS.format("assert!(f(7).is_err());"), "is_ok"),
-        ("t.java", JAVA.format("assertTrue(f(7));"), "!f(7)"),
-        ("t.cc", CC.format("EXPECT_FALSE(f(7));"), "!f(7)"),
+        ("t.java", JAVA.format("assertTrue(f(7));"), "assertFalse"),
+        ("t.cc", CC.format("EXPECT_FALSE(f(7));"), "EXPECT_TRUE"),
     ],
 )
 def test_a_condition_is_turned_round_where_the_unfixed_tree_does_not_get_to_it(path, text, rival):

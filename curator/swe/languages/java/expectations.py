@@ -72,6 +72,7 @@ STYLE = TestStyle(
     ),
     conversions="asList|of|arguments|valueOf|singletonList|getBytes",
     opposites={
+        "assertTrue": "assertFalse",
         "assertNull": "assertNotNull",
         "isTrue": "isFalse",
         "isEqualTo": "isNotEqualTo",

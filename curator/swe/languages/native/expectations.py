@@ -60,6 +60,9 @@ STYLE = TestStyle(
     exceptions=("std::invalid_argument", "std::out_of_range", "std::overflow_error"),
     conversions="string|string_view|vector",
     opposites={
+        "EXPECT_TRUE": "EXPECT_FALSE",
+        "ASSERT_TRUE": "ASSERT_FALSE",
+        "TEST_ASSERT_TRUE": "TEST_ASSERT_FALSE",
         "EXPECT_EQ": "EXPECT_NE",
         "ASSERT_EQ": "ASSERT_NE",
         "CHECK_THROWS": "CHECK_NOTHROW",
