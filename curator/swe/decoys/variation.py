@@ -147,7 +147,8 @@ def _options(
 def _shifted(test: TargetTest, place: int, step: int, telling: set[str]) -> Iterator[Replacement]:
     """Moves one number in each new row or assertion, wherever it stands there."""
     expected = {each.term for each in test.expectations if each.claim is Claim.VALUE}
-    for case in dict.fromkeys(each.trail.row or each.trail.anchor for each in test.expectations):
+    rows = [each.trail.row for each in test.expectations if each.trail.row]
+    for case in dict.fromkeys(rows or [each.trail.anchor for each in test.expectations]):
         numbers = [each for each in case.walk(Kind.NUMBER) if _is_given(each)]
         given = [each.text for each in numbers if each not in expected and each.text not in telling]
         if test.file.is_new(case) and given[place:] and (new := int(given[place]) + step) > 1:

@@ -156,3 +156,9 @@ def test_a_true_result_gets_a_decoy_whichever_other_constant_the_unfixed_tree_gi
     for unfixed, rival in ((lambda: None, "False"), (lambda: False, "None")):
         made, _ = make("def test_a():\n    assert f() is True", lambda: True, unfixed)
         assert [(each.change.text, each.strength) for each in made.decoys] == [(rival, "alike")]
+
+
+def test_the_rows_of_a_table_are_varied_and_the_numbers_that_they_share_are_not():
+    text = "@parametrize('a,b', [(12, 9), (40, 9)])\ndef test_a(a, b):\n    assert f(a, 9) == b"
+    made, _ = make(text, min, max)
+    assert len(made.variation.inputs) == len(made.variation.tests) == 2
