@@ -12,12 +12,11 @@ IN_MEMORY = "curriculum"
 """Where a pool's path would stand in the node ids of chat tasks that no folder holds."""
 
 
-def take_pools_from_arguments(config: pytest.Config) -> None:
+def take_pools_from_arguments(config: pytest.Config, *, is_asked_for: bool) -> None:
     """Turn `pytest --curriculum tasks`, and `pytest tasks::ITEM`, into the options that say so."""
     if config.args_source is not pytest.Config.ArgsSource.ARGS:
         return
     option, start = config.option, config.invocation_params.dir
-    is_asked_for = option.curriculum or option.curriculum_dir or option.harbor_lang
     for argument in list(config.args):
         name, is_id, _ = argument.partition("::")
         folder = Path(os.path.normpath(start / name))
@@ -56,7 +55,9 @@ def _holds_chat_tasks(folder: Path) -> bool:
 
 
 def _holds_tests(folder: Path) -> bool:
-    return any(folder.rglob("*.py"))
+    return any(folder.rglob("*test*.py")) or (
+        any(folder.rglob("*.py")) and not _holds_chat_tasks(folder)
+    )
 
 
 def take_node_ids(config: pytest.Config, checks: list[Path], pools: list[str]) -> list[str]:

@@ -120,7 +120,11 @@ class Collector:
         for item in items:
             path = item.nodeid.partition("::")[0] if isinstance(item, ProbeItem) else item.path
             whole = f"{path}::{item.nodeid.partition('::')[2]}"
-            names = {whole, whole.partition("[")[0]} & wanted.keys()
+            parts = whole.partition("[")[0].split("::")
+            names = {
+                whole,
+                *("::".join(parts[:n]) for n in range(2, len(parts) + 1)),
+            } & wanted.keys()
             if names or SEAT not in item.stash:
                 yield item
             for name in names:

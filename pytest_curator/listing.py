@@ -58,8 +58,9 @@ class Lister:
                     # Again under the lock: another run may just have proven the new content.
                     changed = self._changed(listings, key, changed)
                     for task_id in {*changed, *pool.withdrawn_at_source()} & listings.ids.keys():
-                        listings.withdraw(task_id)
-                        self.withdrawn.add(Entry(task_id, key))
+                        entry = Entry(task_id, key)
+                        listings.withdraw(task_id, is_gone=self._suite.version(entry) is None)
+                        self.withdrawn.add(entry)
 
     def add(self, task: Progress) -> None:
         task_id, pool = task.ticket.entry
@@ -92,7 +93,7 @@ class Lister:
         was_listed = task_id in listings.ids
         if now is None or now != task.ticket.version:
             if listings.fault(task_id, now):
-                listings.withdraw(task_id)
+                listings.withdraw(task_id, is_gone=now is None)
             if passed:
                 self.problems[f"{task_id} changed during its proof; run again"] = None
         else:

@@ -1,5 +1,6 @@
 """What is loaded in every pytest run. Nothing else is imported until a suite is asked for."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -88,11 +89,25 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     )
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Refuse to start inside a pool's task, before pytest imports a conftest.py from there."""
+    for argument in early_config.known_args_namespace.file_or_dir or ["."]:
+        path = Path(os.path.normpath(early_config.invocation_params.dir / argument))
+        for task in (path, *path.parents):
+            in_a_pool = task.parent.name.endswith("-cc") or os.path.isdir(task.parent / ".merge")  # noqa: PTH112  (any name may come)
+            if in_a_pool and is_harbor_task(task):
+                raise pytest.UsageError(
+                    f"{task} is a Harbor task, whose tests run only in containers; "
+                    "prove it from outside, with --harbor-lang"
+                )
+
+
 def pytest_configure(config: pytest.Config) -> None:
     if _asks_for_ours(config) or any(map(_is_id_in_a_folder, config.args)):
         from pytest_curator.arguments import take_pools_from_arguments
 
-        take_pools_from_arguments(config)
+        take_pools_from_arguments(config, is_asked_for=_asks_for_ours(config))
     with usage_errors():
         suites = [s for each in config.hook.pytest_curator_suites(config=config) for s in each]
         _refuse_idle_options(config, any_suite=bool(suites))

@@ -1,6 +1,7 @@
 """Makes a user's own tests part of the gate: those that take a suite's task as a fixture."""
 
 import os
+import re
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
@@ -37,6 +38,7 @@ class UserChecks:
     def __init__(self, config: pytest.Config, collector: Collector, files: Sequence[Path]) -> None:
         self._config, self._files = config, frozenset(files)
         self._plans = {plan.suite.fixture: plan for plan in collector.plans if plan.suite.fixture}
+        self._files_with_items: set[Path] = set()
         self._project = cache(lambda suite, pool: suite.project(pool))
         for fixture, plan in self._plans.items():
             config.pluginmanager.register(_fixture_plugin(plan.suite), f"curator-{fixture}")
@@ -57,13 +59,20 @@ class UserChecks:
         return [node for node in made if not isinstance(node, pytest.Function) or self._enrol(node)]
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        """Leave no task whole if checks were not collected: by an error, a skip, or `--lf`."""
-        if report.passed and (report.result or not self._config.getoption("lf", False)):
-            return
-        if (path := self._unread(report)) is not None:
-            for plan in self._plans.values():
-                for entry in self._judged_by(path, plan):
-                    plan.roll(entry).items += 1
+        """Leave no task whole if an error or a skip kept checks from being collected."""
+        if not report.passed and (path := self._unread(report)) is not None:
+            self._leave_incomplete(path)
+
+    def pytest_collection_finish(self) -> None:
+        """Do the same where `--ignore`, `--lf` or a setting passed over a file's tests."""
+        for path in self._files - self._files_with_items:
+            if re.search(rb"^\s*def test", path.read_bytes(), re.MULTILINE):
+                self._leave_incomplete(path)
+
+    def _leave_incomplete(self, file: Path) -> None:
+        for plan in self._plans.values():
+            for entry in self._judged_by(file, plan):
+                plan.roll(entry).items += 1
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -87,6 +96,7 @@ class UserChecks:
 
     def _enrol(self, item: pytest.Function) -> bool:
         """Give a check its seat in its task's gate, and return whether the item is to run."""
+        self._files_with_items.add(item.path)
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         for fixture, plan in self._plans.items():
             if isinstance(entry := parameters.get(fixture), Entry):

@@ -1,4 +1,4 @@
-"""BestRung the rung of a ladder of ever harder settings whose pass rate lies in the band.
+"""Finding the rung of a ladder of ever harder settings whose pass rate lies in the band.
 
 All that is assumed is that the rate never rises from one rung to the next. That makes the rates
 a Markov chain, so every rollout informs every rung, and their posteriors are exact.

@@ -14,8 +14,13 @@ def combine(
     """Bring the listings of `pytest --shard` runs together."""
     from curator.pool.shards import combine_listings
 
-    for pool, count in combine_listings(folder, shards, _versions_in).items():
-        typer.echo(f"{pool}: {count} listed")
+    results = combine_listings(folder, shards, _versions_in)
+    for pool, listed, left_out in results:
+        for task_id, fault in left_out.items():
+            typer.echo(f"left out {task_id}: {fault}; prove it again as it is in {pool}")
+        typer.echo(f"{pool}: {listed} listed")
+    if any(each.left_out for each in results):
+        raise typer.Exit(1)
 
 
 def _versions_in(pool: Path) -> "VersionOf":

@@ -1,5 +1,6 @@
 """config.yaml as models. Every key is optional, and so is the file."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -8,6 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from curator.config.pipeline import Collection, MetaInfo, RuntimeInfo
 from curator.config.reading import read_yaml
 from curator.config.section import LANGUAGES, Language, Section
+from curator.contract import BadInput
 from curator.files import validate
 
 __all__ = [
@@ -17,7 +19,7 @@ __all__ = [
     "CurriculumConfig",
     "DockerConfig",
     "RepositoryConfig",
-    "has_config",
+    "has_our_config",
     "load_config",
     "project_folder",
     "read_yaml",
@@ -88,14 +90,24 @@ def _config_in(folder: Path) -> Path | None:
     return next(filter(Path.is_file, map(folder.joinpath, _CONFIG_FILES)), None)
 
 
-def has_config(folder: Path) -> bool:
-    return _config_in(folder) is not None
+def has_our_config(folder: Path) -> bool:
+    """Whether the folder has a config.yaml that is not plainly another tool's."""
+    if (path := _config_in(folder)) is None:
+        return False
+    with suppress(BadInput):
+        content = read_yaml(path)
+        return (
+            not isinstance(content, dict)
+            or not content
+            or any(key in Config.model_fields for key in content)
+        )
+    return True
 
 
 def project_folder(start: Path | None = None) -> Path:
     """The nearest folder at or above `start` with a config.yaml, or else `start` itself."""
     start = (start or Path.cwd()).absolute()
-    return next(filter(has_config, (start, *start.parents)), start)
+    return next(filter(_config_in, (start, *start.parents)), start)
 
 
 def load_config(start: Path | None = None) -> Config:

@@ -1,9 +1,10 @@
 """Which project a pool belongs to: the folder that holds its `families/` and `checks/`."""
 
 import os
+from itertools import chain
 from pathlib import Path
 
-from curator.config import has_config, project_folder
+from curator.config import has_our_config, project_folder
 from curator.files import read_text, write_atomically
 
 FAMILIES = "families"
@@ -19,13 +20,15 @@ def project_of(pool: Path, start: Path | None = None) -> Path:
 
 def own_project(pool: Path) -> Path | None:
     """The nearest config.yaml above the pool, or else where it points, or the nearest families."""
-    pool = Path(os.path.abspath(pool))  # noqa: PTH100  (a link to a pool lies in its project)
-    above = (pool, *pool.parents)
-    pointed = []
-    if (pool / POINTER).is_file():
-        pointed = [(pool / read_text(pool / POINTER).strip()).resolve()]
-    found = (*filter(has_config, above), *filter(is_project, (*pointed, *above)))
-    return next(iter(found), None)
+    for place in (pool.resolve(), Path(os.path.normpath(pool.absolute()))):
+        above, pointed = (place, *place.parents), []
+        if (place / POINTER).is_file():
+            pointed = [(place / read_text(place / POINTER).strip()).resolve()]
+        if found := next(
+            chain(filter(has_our_config, above), filter(is_project, (*pointed, *above))), None
+        ):
+            return found
+    return None
 
 
 def remember_project(pool: Path, start: Path | None = None) -> None:
@@ -41,7 +44,7 @@ def check_files(project: Path) -> list[Path]:
 
 
 def is_project(folder: Path) -> bool:
-    return has_config(folder) or _has_own_code(folder)
+    return has_our_config(folder) or _has_own_code(folder)
 
 
 def _has_own_code(folder: Path) -> bool:

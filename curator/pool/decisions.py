@@ -5,11 +5,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 from uuid import uuid4
 
+from curator.pool.digest import digest_bytes
+
 Gate = dict[str, float]
 """How hard each kind of check was. A gate covers another that it equals or beats in every kind."""
 
 FLAKY = "flaky"
 """A kind that no gate has, so a refusal that records it stands until the task changes."""
+
+REMEMBERED = 20
+"""How many earlier refusals of a task its decision keeps."""
 
 
 def covers(gate: Gate, other: Gate) -> bool:
@@ -22,6 +27,10 @@ class Version(NamedTuple):
     digest: str
     grader: Mapping[str, str] = {}
     """A fingerprint for each part of that code. Empty where the task carries its own grader."""
+
+    @property
+    def key(self) -> str:
+        return digest_bytes(repr((self.digest, sorted(self.grader.items()))).encode())[-12:]
 
     def changes_since(self, proven: "Version") -> str:
         """What differs from the version that was proven, in words. Empty if nothing does."""
@@ -51,14 +60,18 @@ class Decision:
     refusal: str = ""
     """Names a refusal, so that copies of a pool can tell it from an earlier one."""
     overruled: tuple[str, ...] = ()
-    """The refusals of this version that a later pass has overruled."""
+    """The earlier refusals of this version, which this decision was made in knowledge of."""
+    refused_versions: Mapping[str, Gate] = field(default_factory=dict)
+    """The gates that refused other versions, in case the task goes back to one."""
+    gone: bool = False
+    """It left the manifest only because its file or folder was deleted."""
 
     @property
     def version(self) -> Version:
         return Version(self.digest, self.grader)
 
     def overrules(self, other: "Decision") -> bool:
-        """Whether this listing was made with knowledge of that refusal."""
+        """Whether this decision was made with knowledge of that refusal."""
         if not other.refusal:  # Format 1 named none.
             return self.revision > other.revision
         return other.refusal in self.overruled
@@ -87,21 +100,21 @@ class Listings:
 
     def decide(self, task_id: str, new: Decision, *, despite_refusal: bool = False) -> bool:
         """Apply a decision, and return whether the task is now listed."""
-        old = self.decisions.get(task_id)
-        if old is not None and old.version == new.version:
+        last = self.decisions.get(task_id)
+        old = _on_version(last, new.version)
+        if old is not None:
             if new.listed == old.listed:
                 new = _together(old, new)
-            elif not new.listed:
-                new = replace(new, overruled=old.overruled)
-            elif despite_refusal or covers(new.gate, old.gate):
-                new = replace(new, overruled=(*old.overruled, *filter(None, [old.refusal])))
-            else:
-                return False
-        if not new.listed and not new.refusal:
+            elif new.listed and not (despite_refusal or covers(new.gate, old.gate)):
+                new = old
+            overruled = (*old.overruled, *filter(None, [old.refusal]))
+            new = new if new is old else replace(new, overruled=overruled[-REMEMBERED:])
+        if not new.listed and (new is not old or not new.refusal):
             new = replace(new, refusal=uuid4().hex[:12])
-        if old is not None:
-            new = replace(new, revision=old.revision)
-            new = old if new == old else replace(new, revision=old.revision + 1)
+        if last is not None:
+            others = _other_refusals(last, new.version)
+            new = replace(new, revision=last.revision, refused_versions=others, gone=last.gone)
+            new = replace(new, revision=last.revision + (new != last), gone=False)
         self._set(task_id, new)
         return new.listed
 
@@ -112,7 +125,9 @@ class Listings:
                 ours = self.decisions.get(task_id, theirs)
                 self._set(task_id, _prevailing(ours, theirs, now.get(task_id)))
 
-    def withdraw(self, task_id: str) -> None:
+    def withdraw(self, task_id: str, *, is_gone: bool = False) -> None:
+        if is_gone and task_id in self.ids and task_id in self.decisions:
+            self.decisions[task_id] = replace(self.decisions[task_id], gone=True)
         self.ids.pop(task_id, None)
 
     def changed(self, now: Mapping[str, Version | None]) -> list[str]:
@@ -132,6 +147,20 @@ class Listings:
             self.withdraw(task_id)
 
 
+def _on_version(last: Decision | None, version: Version) -> Decision | None:
+    """What was last decided about this very version, if that is remembered."""
+    if last is None or last.version == version:
+        return last
+    gate = last.refused_versions.get(version.key)
+    return None if gate is None else Decision(False, version.digest, gate, grader=version.grader)
+
+
+def _other_refusals(last: Decision, version: Version) -> dict[str, Gate]:
+    refused = {**last.refused_versions, **({} if last.listed else {last.version.key: last.gate})}
+    refused.pop(version.key, None)
+    return dict(list(refused.items())[-REMEMBERED:])
+
+
 def _together(old: Decision, new: Decision) -> Decision:
     """Two like decisions on one version, as one."""
     kinds = sorted(old.gate | new.gate)
@@ -142,6 +171,7 @@ def _together(old: Decision, new: Decision) -> Decision:
         checks=new.checks or old.checks,
         base_image=new.base_image or old.base_image,
         overruled=tuple(dict.fromkeys((*old.overruled, *new.overruled))),
+        gone=old.gone and new.gone,
     )
 
 
@@ -150,8 +180,13 @@ def _prevailing(ours: Decision, theirs: Decision, now: Version | None) -> Decisi
         return max(ours, theirs, key=lambda each: (each.version == now, each.revision))
     earlier, later = sorted((ours, theirs), key=lambda each: each.revision)
     if ours.listed == theirs.listed:
-        if not ours.listed and earlier.refusal in later.overruled:
-            return later
-        return _together(later, replace(earlier, strength=None, checks="", base_image=""))
+        if earlier.refusal in later.overruled or later.refusal in earlier.overruled:
+            return later if earlier.refusal in later.overruled else earlier
+        both = _together(later, replace(earlier, strength=None, checks="", base_image=""))
+        if ours.refusal == theirs.refusal:
+            return both
+        # A listing that knew only one of two refusals has not overruled the other.
+        known = (*both.overruled, *filter(None, (ours.refusal, theirs.refusal)))
+        return replace(both, refusal=uuid4().hex[:12], overruled=known)
     listing, refusal = (ours, theirs) if ours.listed else (theirs, ours)
     return listing if listing.overrules(refusal) else refusal

@@ -56,8 +56,16 @@ class _SourcePool:
         """Whether it decided against the task. A folder that is merely gone says nothing."""
         if task_id in self.listings.ids:
             return False
-        is_refused = not self.listings.decisions[task_id].listed or task_id in self._stale_exports
-        return is_refused or (self.pool.folder / task_id).exists()
+        decision = self.listings.decisions[task_id]
+        is_refused = not decision.listed or task_id in self._stale_exports
+        return is_refused or (not decision.gone and (self.pool.folder / task_id).exists())
+
+    def refuses(self, task_id: str, listing: Decision) -> bool:
+        """Whether it has refused the very content that another pool lists."""
+        own = self.listings.decisions.get(task_id)
+        if own is None or own.listed or own.digest != listing.digest:
+            return False
+        return own.refusal not in listing.overruled
 
     def fault(self, task_id: str) -> str:
         """Why a task of its manifest cannot be copied, and what to do. Empty if it can."""
@@ -146,6 +154,9 @@ class _Merger:
             )
         elif origin and origin.has_withdrawn(task_id):
             self._unwanted.add(task_id)
+        elif decision and not decision.listed:
+            self._decisions[task_id] = decision
+            self._result.left_out[task_id] = f"a gate that was run on {self._output} refused it"
         elif decision and decision.gate:
             self._decisions[task_id] = decision
             self._listed.add(task_id)
@@ -177,6 +188,8 @@ class _Merger:
                 self._result.remarks.append(f"kept the proven copy of {task_id}, though {fault}")
         elif fault or theirs is None:
             self._result.left_out[task_id] = fault
+        elif refusing := [each for each in self._sources if each.refuses(task_id, theirs)]:
+            self._result.left_out[task_id] = f"{refusing[0].pool.folder} has refused this content"
         elif ours and not is_origin:
             self._result.left_out[f"{source.pool.folder.name}/{task_id}"] = (
                 f"another task of this id came from {self._origins.get(task_id, 'elsewhere')}; "

@@ -16,7 +16,8 @@ from curator.harbor.sandbox import engine, wait_for_removals
 from curator.harbor.task import HarborTask
 from curator.pool.decisions import Listings
 from curator.pool.digest import is_litter
-from curator.pool.manifest import MANIFEST, Pool, is_task_id
+from curator.pool.manifest import Pool, is_task_id
+from curator.pool.merging import WORK
 from curator.pool.publishing import restore_replaced
 from pytest_curator.harbor.audit import audit_lines
 from pytest_curator.harbor.gate import HarborGate
@@ -40,6 +41,7 @@ class HarborSuite(Suite):
         self._roots = list(dict.fromkeys(Path(os.path.normpath(start / each)) for each in given))
         words = ",".join(option.harbor_lang).split(",")
         self._languages = [word.strip() for word in words if word.strip()]
+        self._is_all = "all" in map(str.lower, self._languages)
         self._build_network = load_config(start).docker.build_network
         self._gate = HarborGate(option.harbor_gate, option.harbor_min_strength)
         self.gate = self._gate.record
@@ -66,7 +68,7 @@ class HarborSuite(Suite):
         return self._pools[entry.pool] / entry.task_id
 
     def plan(self) -> Sequence[Entry]:
-        if "all" in map(str.lower, self._languages):
+        if self._is_all:
             for root in self._roots:
                 _refuse_tasks_outside_pools(root, besides=self._roots)
         tasks = {key: _task_ids(folder) for key, folder in self._pools.items()}
@@ -84,6 +86,8 @@ class HarborSuite(Suite):
         entries = [Entry(task_id, pool) for task_id in task_ids]
         listings = Pool(self._pools[pool]).read()
         if self._option.harbor_only == "listed":
+            if entries and not Pool(self._pools[pool]).manifest.exists() and not self._is_all:
+                raise BadInput(f"--harbor-only=listed: {self._pools[pool]} has no manifest")
             return [each for each in entries if each.task_id in listings.ids]
         if self._option.harbor_only == "new":
             checks = digest_of_checks(self, pool)
@@ -159,7 +163,7 @@ def _refuse_tasks_outside_pools(root: Path, besides: Sequence[Path]) -> None:
     others = [each for each in root.glob("[!.]*/") if not each.name.endswith("-cc")]
     for folder in (each for each in others if each not in besides):
         for task in (folder, *folder.glob("[!.]*/"), *folder.glob("[!.]*/[!.]*/")):
-            if is_harbor_task(task) and not (task.parent / MANIFEST).exists():
+            if is_harbor_task(task) and not (task.parent / WORK).exists():
                 raise BadInput(f"{task}: a task in no pool; move it to a folder {root}/NAME-cc")
 
 

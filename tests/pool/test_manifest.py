@@ -26,6 +26,8 @@ def after(*decisions):
         ([(False, "a", STRONG), (True, "b", WEAK)], True),
         ([(False, "a", WEAK), (True, "a", STRONG)], True),
         ([(True, "a", STRONG), (False, "a", WEAK)], False),
+        ([(False, "a", STRONG), (False, "b", WEAK), (True, "c", WEAK), (True, "a", WEAK)], False),
+        ([(False, "a", STRONG), (True, "b", WEAK), (True, "a", STRONG)], True),
     ],
 )
 def test_gates(decisions, listed):
@@ -62,6 +64,16 @@ def test_a_stale_copy_never_undoes_a_later_decision():
 def test_a_refusal_from_a_copy_that_began_with_no_record_beats_any_listing():
     much_revised = after((True, "b", WEAK), (False, "a", WEAK), (True, "a", WEAK))
     assert not combined(much_revised, after((False, "a", WEAK)))
+
+
+def test_a_listing_overrules_only_the_refusals_that_it_knew_of():
+    base = after((False, "a", WEAK))
+    lucky, unlucky = deepcopy(base), deepcopy(base)
+    lucky.decide("t", Decision(True, "a", WEAK))
+    unlucky.decide("t", Decision(False, "a", WEAK))
+    assert combined(lucky, base) and not combined(lucky, unlucky)
+    base.absorb(after((False, "a", WEAK)), {})
+    assert not combined(lucky, base)
 
 
 def test_of_decisions_on_two_versions_that_on_the_present_one_stands():

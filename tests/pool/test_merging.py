@@ -89,9 +89,21 @@ def test_the_only_copy_stays_when_its_source_is_deleted(root, output):
     shutil.rmtree(task)
     assert merge_pools([root], output) == Merged(listed=1)
     with Pool(task.parent).editing() as listings:
-        listings.withdraw("a-1")  # As the next run of pytest does.
+        listings.withdraw("a-1", is_gone=True)  # As the next run of pytest does.
+    assert merge_pools([root], output) == Merged(listed=1)
+    write(root, "py-cc/a-1", "Made again, and not yet proven.")
     assert merge_pools([root], output) == Merged(listed=1)
     assert contents(output) == ["a-1"]
+
+
+def test_content_that_another_pool_or_the_merged_one_refused_is_not_listed(root, output, tmp_path):
+    decide(write(root, "py-cc/a-1"))
+    decide(write(root, "py-cc/b-1"))
+    decide(write(tmp_path, "other/py-cc/a-1"), listed=False)
+    assert "has refused" in merge_pools([root, tmp_path / "other"], output).left_out["a-1"]
+    decide(output / "b-1", listed=False)
+    assert "refused it" in merge_pools([root, tmp_path / "other"], output).left_out["b-1"]
+    assert (output / MANIFEST).read_text() == ""
 
 
 def test_a_pool_that_moved_can_still_withdraw_its_tasks(root, output):

@@ -25,6 +25,7 @@ def broken(project):
 
 
 def test_a_folder_of_tasks_as_an_argument_is_proven(broken):
+    (broken.tasks / "make.py").touch()
     result = broken.pytester.runpytest("--curriculum", broken.tasks.name, "tests")
     result.stdout.fnmatch_lines(["tests/test_own.py .*", "FAILED my tâsks::test_oracle*"])
 
@@ -130,10 +131,17 @@ def test_the_shipped_workflow_fails_on_a_misnamed_folder(broken):
     assert done.returncode != 0 and b"no such folder" in done.stderr
 
 
-@pytest.mark.parametrize("arguments", [[], ["pools"], ["pools/py-cc/task"], ["merged"]])
+@pytest.mark.parametrize(
+    "arguments", [[], ["pools"], ["pools/py-cc/task"], ["pools/py-cc/task/tests/held"], ["merged"]]
+)
 def test_pytest_never_imports_a_candidates_tests(pytester, arguments):
-    hostile = {"tests/held/conftest.py": "1 / 0", "tests/test_outputs.py": "1 / 0"}
+    hostile = {
+        "tests/conftest.py": "1 / 0",
+        "tests/held/test_it.py": "1 / 0",
+        "tests/test_outputs.py": "1 / 0",
+    }
     write_task(pytester.path / "pools/py-cc/task", hostile)
     write_task(pytester.path / "pools/py-cc/half-written", hostile | {"task.toml": None})
     write_task(pytester.path / "merged/task", hostile)
-    assert pytester.runpytest(*arguments).ret == pytest.ExitCode.NO_TESTS_COLLECTED
+    result = pytester.runpytest(*arguments)
+    assert result.ret != 0 and "ZeroDivisionError" not in result.stdout.str() + result.stderr.str()

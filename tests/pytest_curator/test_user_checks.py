@@ -93,16 +93,25 @@ def test_a_check_that_did_not_pass_lists_nothing(project, ids, source, workers):
     assert project.listed == []
 
 
-@pytest.mark.parametrize("narrowing", [["-k", "not test_seed"], ["--deselect=checks"]])
+@pytest.mark.parametrize(
+    "narrowing",
+    [
+        ["-k", "not test_seed"],
+        ["--deselect=checks"],
+        [".", "--ignore=checks"],
+        ["-o", "python_functions=check_*"],
+    ],
+)
 def test_a_run_that_leaves_a_check_out_lists_nothing(project, ids, narrowing):
     check(project, CHECK)
     project.prove(QUICK, *narrowing)
-    assert project.listed == []
+    assert ids[1] not in project.listed
 
 
 def test_the_id_of_a_check_can_be_passed_back(project, ids):
     check(project, CHECK)
     project.prove(f"checks/test_mine.py::test_seed[{ids[1]}]").assert_outcomes(failed=1)
+    project.prove("checks/test_mine.py::TestPrompt").assert_outcomes(passed=4)
 
 
 def test_a_pool_has_its_own_projects_checks_wherever_pytest_runs(project, ids, monkeypatch):

@@ -23,6 +23,7 @@ FAMILY, LIBRARY = "family", "library"
 _ROOT = Path(__file__).parents[2]
 _DECIDES_NO_REWARD = frozenset(("builtin", "export", "probes"))
 _READERS_OF_TEXT = ("markdown-it-py", "snowballstemmer", "text2num")
+_FOLDERS_DEEP = 3
 _NOT_FOLLOWED = frozenset(("curator", "pydantic", *sys.stdlib_module_names))
 
 
@@ -116,10 +117,13 @@ _distributions = cache(packages_distributions)
 
 
 def _data_files(module: Path, texts: Iterable[str]) -> Iterator[Path]:
-    """The files that a module names by a string: beside it, above it, or anywhere in families/."""
-    folders = [module.parent, module.parent.parent]
+    """The files that a module's strings name, from its own folder or the one above."""
+    names = [text for text in texts if re.fullmatch(r"[\w ./-]{1,200}", text) and text.strip("./ ")]
+    folders = level = [module.parent, module.parent.parent]
+    for _ in range(_FOLDERS_DEEP):
+        level = [folder / name for folder in level for name in names if (folder / name).is_dir()]
+        folders = folders + level
     if module.parent.name == FAMILIES:
         folders += sorted(each for each in module.parent.glob("[!.]*/**") if each.is_dir())
-    for text in texts:
-        if re.fullmatch(r"[\w ./-]{1,200}\.\w+", text):
-            yield from (folder / text for folder in folders if (folder / text).is_file())
+    for name in (each for each in names if Path(each).suffix):
+        yield from (folder / name for folder in folders if (folder / name).is_file())

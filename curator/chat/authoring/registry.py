@@ -99,8 +99,14 @@ def _load(path: Path, content: bytes) -> AnyFamily:
     spec = importlib.util.spec_from_file_location(name, path)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    # So that the project's own modules are found from any working folder.
+    if path.parent != BUILT_IN and (project := str(path.parents[1])) not in sys.path:
+        sys.path.append(project)
     with blaming(path):
-        exec(compile(content, path, "exec"), vars(module))
+        try:
+            exec(compile(content, path, "exec"), vars(module))
+        except ModuleNotFoundError as error:
+            raise CouldNotRun(f"{path}: {error}; install it here, or mend the import") from None
         found = [
             each
             for each in vars(module).values()

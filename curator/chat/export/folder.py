@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from curator.harbor.folder import TaskContent
 from curator.llm.text import describe_tool
 from curator.pool.decisions import Version
 from curator.pool.digest import digest_path
-from curator.pool.manifest import Pool, Source
+from curator.pool.manifest import LEDGER, Pool, Source
 from curator.pool.publishing import drafting, publish
 
 POOL = "chat-cc"
@@ -73,7 +74,12 @@ def _withdraw_stale(folder: Path, pool: Path) -> list[str]:
         for task_id, decision in source.decisions.items()
         if task_id not in recorded and task_id not in source.ids and (pool / task_id).is_dir()
     }
-    exports.record_sources(unknown)
+    moved = {
+        task_id: replace(old, pool=os.path.relpath(folder.resolve(), pool.resolve()))
+        for task_id, old in recorded.items()
+        if task_id in source.decisions and not (pool / old.pool / LEDGER).exists()
+    }
+    exports.record_sources(unknown | moved)
     with exports.editing() as listings:
         return sorted(exports.withdrawn_at_source() & listings.ids.keys())
 

@@ -87,20 +87,39 @@ def test_the_librarys_fingerprint_covers_what_an_episode_runs(tmp_path, monkeypa
     assert len(seen) == 1 + len(deciding)
 
 
-@pytest.mark.parametrize("changed", ["rules/__init__.py", "rules/deep.py", "families/data/a.json"])
+@pytest.mark.parametrize(
+    "changed", ["rules/__init__.py", "rules/deep.py", "families/data/a.json", "shared/a.json"]
+)
 def test_the_modules_and_data_that_a_family_uses_are_part_of_its_grader(project, changed):
     files = {"rules/__init__.py": "from . import deep", "rules/deep.py": "", changed: ""}
     for name, content in (files | {"rules/__init__.py": "from . import deep"}).items():
         (project.pytester.path / name).parent.mkdir(parents=True, exist_ok=True)
         (project.pytester.path / name).write_text(content)
-    project.pytester.syspathinsert()
-    override(project, f"{OURS}\ndef unused():\n    import rules\n    return 'a.json'\n")
+    override(project, f"{OURS}\ndef unused():\n    import rules\n    return 'shared' / 'a.json'\n")
     project.generate("post_notice")
     project.prove(QUICK)
     assert listed_tasks(project.tasks)
     (project.pytester.path / changed).write_text("strict = False")
     with pytest.raises(BadInput, match="grader changed"):
         listed_tasks(project.tasks)
+
+
+def test_a_module_that_this_machine_lacks_withdraws_nothing(project, ids):
+    override(project, f"import not_installed_here\n{OURS}")
+    assert "No module named 'not_installed_here'" in project.prove(QUICK).stderr.str()
+    assert project.listed == ids
+
+
+def test_a_link_to_a_pool_and_another_tools_config_do_not_change_its_project(
+    project, ids, tmp_path_factory
+):
+    trainer = tmp_path_factory.mktemp("trainer")
+    (trainer / "config.yaml").touch()
+    (trainer / "tasks").symlink_to(project.tasks)
+    assert len(listed_tasks(trainer / "tasks")) == 2
+    shutil.copytree(project.tasks, "run/tasks")
+    Path("run/config.yaml").write_text("learning_rate: 0.1")
+    assert len(listed_tasks("run/tasks")) == 2
 
 
 def test_line_endings_are_no_change_of_grader(project, ids):
@@ -154,7 +173,7 @@ def test_a_pools_families_are_found_from_any_working_folder(
         assert environment.get_reward() == 1
         export(project)
         assert (home / "out/chat-cc" / ids[0] / "tests/families/post_notice.py").read_bytes() == own
-        assert project.prove(QUICK, "-p", "no:cacheprovider").ret == 0
+        assert project.prove(QUICK, "-p", "no:cacheprovider", "--noconftest").ret == 0
         assert project.listed == ids
 
 
@@ -171,7 +190,7 @@ def test_a_pool_that_lost_its_project_is_not_judged_by_other_families(
     assert project.listed == ids
 
 
-@pytest.mark.parametrize("kind", ["refused", "deleted", "mended"])
+@pytest.mark.parametrize("kind", ["refused", "deleted", "mended", "moved"])
 def test_an_export_leaves_its_pool_and_the_merged_one_with_its_source(project, ids, kind):
     export(project)
     exports = Path("out/chat-cc")
@@ -179,7 +198,12 @@ def test_an_export_leaves_its_pool_and_the_merged_one_with_its_source(project, i
         decide(exports / task_id)
     merge = ("merge", "--root=out", "--output=merged")
     assert "2 listed" in run_curator(*merge).output
-    if kind == "refused":
+    if kind == "moved":
+        project.tasks = project.tasks.rename(project.tasks.with_name("moved"))
+        project.edit(ids[0], rename_channel)
+        project.prove(QUICK)
+        export(project)
+    elif kind == "refused":
         project.edit(ids[0], rename_channel)
     elif kind == "deleted":
         (project.tasks / f"{ids[0]}.json").unlink()
@@ -191,6 +215,6 @@ def test_an_export_leaves_its_pool_and_the_merged_one_with_its_source(project, i
     run_curator(*merge)
     assert Path("merged/verifiable_tasks.txt").read_text().split() == left
     result = run_curator("export", "--tasks", project.tasks, "--output=out", "--force")
-    assert "Withdrawn, as their sources" in result.output
+    assert ("Withdrawn, as their sources" in result.output) == (kind != "moved")
     assert (exports / "verifiable_tasks.txt").read_text().split() == left
     assert json.loads((exports / ids[0] / "tests/task.json").read_text())["task_id"] == ids[0]
