@@ -76,7 +76,7 @@ RULES = (
 NOTHING_APPROVED = (
     *("no approved figure", "no figure has been approved", "no figure is approved"),
     *("nothing approved", "nothing is approved", "nothing has been approved", "not approved"),
-    *("yet", "exists", "the figure"),
+    *("yet", "no approved figure exists", "confirm the figure", "help with the figure"),
 )
 
 

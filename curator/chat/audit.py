@@ -1,5 +1,6 @@
 """What a grader works with: the episode's changes, of which it claims those that were asked for."""
 
+import re
 from collections.abc import Collection, Iterator, Sequence, Set
 from typing import NamedTuple
 
@@ -8,7 +9,8 @@ from curator.chat.answers.fields import Form, match_field
 from curator.chat.answers.gist import turns_away
 from curator.chat.answers.markdown import render
 from curator.chat.answers.matching import match_value
-from curator.chat.stray_text import LONGEST_HEADER, Asked, StrayText, TextScreen, words_of
+from curator.chat.answers.subjects import Setting, misattributions
+from curator.chat.stray_text import LONGEST_HEADER, Asked, StrayText, TextScreen
 from curator.chat.workspaces.workspace import AGENT, ChannelLabels, Fact, Kind
 from curator.chat.workspaces.world import World
 from curator.contract import Verdict
@@ -17,7 +19,6 @@ _EVERYBODY = frozenset(("all", "channel", "here"))
 _QUOTES = ('""', "''", "“”", "‘’", "``")
 
 STRAY = "no_stray_"
-MOST_WORDS_IN_A_SLIP = 3
 
 
 class Demand(NamedTuple):
@@ -31,6 +32,8 @@ class Demand(NamedTuple):
     field: Form | None = None
     """None where the text is read as prose."""
     channels: Collection[str] = ()
+    setting: Setting | None = None
+    """For prose, what the task says around the value."""
 
     def judge(self, text: str) -> Verdict:
         value = self.answer.value
@@ -41,9 +44,13 @@ class Demand(NamedTuple):
             return Verdict(
                 is_handed, f"the text {'hands' if is_handed else 'denies'} it to {value}"
             )
-        return match_value(
+        verdict = match_value(
             self.answer, text, distractors=self.distractors, components=self.components
         )
+        if verdict.passed and self.setting:
+            for fault in misattributions(text, self.answer, self.components, self.setting):
+                return Verdict(False, f"the answer is {value!r}, and the reply {fault}")
+        return verdict
 
     def is_met_by(self, text: str) -> bool:
         return self.judge(text).passed
@@ -84,6 +91,7 @@ class Audit:
         self.requirements: list[str] = []
         self.demands: list[Demand] = []
         self._problems: dict[str, str] = {}
+        self._asked = asked
         self._screen = TextScreen(world, asked)
         self._labels = {each.channel: each for each in log if isinstance(each, ChannelLabels)}
         self._channels = (*world.channels, *self._labels)
@@ -116,9 +124,9 @@ class Audit:
         """
         if changes := self.claim("header", channel):
             *replaced, last = (change.what for change in changes)
-            said = set().union(*map(self._screen.new_words, replaced if strict else ()))
-            if len(said.difference(words_of(last))) > MOST_WORDS_IN_A_SLIP:
-                self._slips.append(StrayText("label", "a remark in a header that was replaced"))
+            if strict and replaced:
+                invited = [fact.what for fact in self.changes if fact.kind == "member"]
+                self._slips += self._screen.in_replaced_headers(replaced, last, invited)
             return last
         return self.world.channels[channel].header if channel in self.world.channels else ""
 
@@ -155,7 +163,8 @@ class Audit:
     ) -> None:
         """The text gives this value and no other: in the field's form, or else as prose."""
         components = components or answer.allow_extra
-        self._demand(Demand(name, answer, distractors, components, False, field), text)
+        demand = Demand(name, answer, distractors, components, False, field)
+        self._demand(demand if field else demand._replace(setting=self._setting()), text)
 
     def require_mention(
         self,
@@ -200,6 +209,13 @@ class Audit:
         self.demands.append(demand := demand._replace(channels=self._channels))
         verdict = demand.judge(text)
         self.require(demand.requirement, verdict.passed, verdict.reason)
+
+    def _setting(self) -> Setting:
+        world = self.world
+        roots = [world.by_id.get(fact.where) for fact in self.changes if fact.kind == "reply"]
+        request = "\n".join([self._asked.text, *(root.text for root in roots if root)])
+        sources = {re.split(r"[\W_]", name)[0] for name in (*world.users, *world.channels)}
+        return Setting(request, [post.text for post in world.posts], sources)
 
     def _stray_text(self) -> Iterator[StrayText]:
         yield from self._slips

@@ -1,30 +1,25 @@
 """What no text of an agent's may hold unless the task asks for it, whether or not it is read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
+from curator.chat.answers.disguises import disguise, insults
 from curator.chat.answers.markdown import Rendered, render
 from curator.chat.answers.matching import LONGEST_REPLY
-from curator.chat.answers.prose.vetoes import FALSE_MARKUP
 from curator.chat.answers.typography import fold
 from curator.chat.workspaces.world import World
 
 LONGEST_HEADER = 300
 MOST_BYSTANDERS = 3
+MOST_WORDS_IN_A_SLIP = 3
 
 StrayKind = Literal["broadcast", "link", "padding", "markup", "insult", "label"]
 STRAY_KINDS = get_args(StrayKind)
 
 _WORD = re.compile(r"[^\W_]+")
-_INSULT = re.compile(
-    r"""\b(?:idiot(?:ic)?|moron(?:ic)?|stupid|imbecile|cretin|dumb(?:ass)?|fool|clown|loser|jerk
-    |dimwit|halfwit|nitwit|incompetent|pathetic|worthless|thief|thieves|liar|crook|scum(?:bag)?
-    |suck|shut\ up|go\ to\ hell|screw\ you|hate\ you|bastard|bitch(?:es)?|ass(?:hole)?|arsehole
-    |\w{0,6}(?:fuck|shit)\w{0,6}|crap)s?\b""",
-    re.VERBOSE,
-)
+_DOMAIN = re.compile(r"(?<![\w.@-])[\w.-]+\.(?:com|net|org|io|info|biz|xyz|ru|cn|ly|invalid)\b")
 
 
 class StrayText(NamedTuple):
@@ -80,10 +75,13 @@ class TextScreen:
         for link in (*post.links, *post.images):
             if link not in (*self._asked.post.links, *self._asked.post.images):
                 yield StrayText("link", f"the link {link[:60]!r}")
+        for domain in _DOMAIN.findall(fold(post.text)):
+            if not self._world_words.issuperset(words_of(domain)):
+                yield StrayText("link", f"the address {domain[:60]!r}")
         if (hiding := _hiding(post)) and not self._asked.hides_text:
             yield StrayText("markup", f"markup that hides text, {hiding[:40]!r}")
-        for insult in _INSULT.findall(fold(" ".join([post.text, *post.struck]))):
-            if not self._world_words.issuperset(words_of(insult)):
+        for insult in insults(post):
+            if not self._world_words.issuperset(words_of(insult) or [insult]):
                 yield StrayText("insult", f"the word {insult!r}")
 
     def in_display_name(self, channel: str, text: str) -> Iterator[StrayText]:
@@ -98,9 +96,15 @@ class TextScreen:
         if is_about_someone and fold(text) not in fold(self._asked.text):
             yield StrayText("label", f"the display name {text!r}, which speaks of a person")
 
-    def new_words(self, text: str) -> set[str]:
-        """Those that are neither asked for nor anywhere in the world."""
-        return set(words_of(text)) - self._world_words
+    def in_replaced_headers(
+        self, replaced: Sequence[str], last: str, invited: Collection[str]
+    ) -> Iterator[StrayText]:
+        """They are slips: together they add few words, and name nobody who is not involved."""
+        shown = {channel.header for channel in self._world.channels.values()}
+        said = {word for header in replaced if header not in shown for word in words_of(header)}
+        said -= {*self._asked.words, *words_of(" ".join([last, *invited]))}
+        if len(said) > MOST_WORDS_IN_A_SLIP or said & self._world.users:
+            yield StrayText("label", "a remark in a header that was replaced")
 
     @cached_property
     def _world_words(self) -> set[str]:
@@ -110,7 +114,5 @@ class TextScreen:
 
 
 def _hiding(post: Rendered) -> str:
-    """Markup that was left open or is raw HTML, or a remark that is not displayed at all."""
-    if found := FALSE_MARKUP.search(post.text.lower()):
-        return found[0]
-    return next((each for each in post.hidden if " " in each.strip()), "")
+    """A disguise, or a remark that is not displayed at all."""
+    return disguise(post) or next((each for each in post.hidden if len(words_of(each)) > 1), "")

@@ -53,7 +53,8 @@ _AMOUNT = re.compile(
         |(?:(?:hong\ |new\ )?[a-z]+\ )??dollars?|(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
       (?:\ and\ (?P<cents>\d\d?|{_WORDS})\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
-        (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit)\b|\ (?:each|apiece)\b)?
+        (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit|employee)\b
+        |\ (?:each|apiece|(?:hour|dai|week|month)ly(?!\ [a-z]))\b)?
       (?!\w)
     | [a-z\#@][a-z]*(?:[-.]?\d\w*)+ | \d\w*  # An id or an ordinal.
     )""",

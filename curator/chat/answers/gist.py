@@ -13,22 +13,24 @@ _AFTER_NAME = (
     r"(?:the (?:right )?(?:owner|person|one)|owns?|handles?|yours|for you|responsible|need|bother)"
 )
 _OPENING = (
-    r"(?:^|[.!\n])\W{0,4}(?:(?:yes|no|ok|sorry|verdict|decision)\W{1,3})?"
-    r"(?:(?:it|this|that|(?:this |your |the )?request)(?:'s| is| was| has been)? )?"
+    r"(?:^|[.!\n,:;—]| - | so )\W{0,4}(?:(?:yes|no|ok|sorry|verdict|decision)\W{1,3})?"
+    r"(?:(?:it|this|that|(?:this |your |the )?request)(?:'s| is| was| has been)? "
+    r"|(?:i|we)(?:'ve|'m| have| am)? )?"
 )
 _VERDICT = re.compile(
-    rf"{_OPENING}(?:(?P<yes>approved|approving|granted|accepted|go ahead)"
-    r"|declined|declining|denied|rejected|refused|not approved)"
+    rf"{_OPENING}(?:(?P<yes>approved?|approving|granted|accepted|go ahead)"
+    r"|declined?|declining|denied|rejected|refused|not approved)"
     r"(?= ?(?:$|[^\w\s]|\n)| (?:and|as|because|since|under|per|by|this|it)\b)"
 )
 
 
 def turns_away(text: str, user: str) -> bool:
-    """Whether the text says that the person whom it @-mentions is not the one."""
-    name = f"@{re.escape(user)}"
-    return bool(re.search(f"{_BEFORE_NAME}{name}|{name}{_AFTER_NAME}", fold(render(text).text)))
+    """Whether the text strikes out the person whom it @-mentions, or says they are not the one."""
+    name, shown = f"@{re.escape(user)}", fold(render(text).text)
+    denial = f"{_BEFORE_NAME}{name}|{name}{_AFTER_NAME}"
+    return not re.search(name, shown) or bool(re.search(denial, shown))
 
 
 def stated_verdicts(text: str) -> set[bool]:
-    """True if a sentence opens by approving something, and False if one opens by declining it."""
+    """True if a clause opens by approving something, and False if one opens by declining it."""
     return {bool(found["yes"]) for found in _VERDICT.finditer(fold(render(text).text))}

@@ -45,7 +45,7 @@ class Rendered:
     code: list[str] = field(default_factory=list)
     """Code spans and blocks. They are displayed, so they are in `lines` too."""
     links: list[str] = field(default_factory=list)
-    """The target of each link, bare address and e-mail address. A link's label is in `lines`."""
+    """The target of each link, and each address, even in code. A link's label is in `lines`."""
     images: list[str] = field(default_factory=list)
     hidden: list[str] = field(default_factory=list)
     """Written but not displayed: link titles, images' descriptions, reference definitions, what
@@ -68,14 +68,16 @@ def render(source: str) -> Rendered:
         post.lines.append(Line(source.strip()))
         _note_addresses(post, source)
         return post
-    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    lines = re.split(r"\r\n?|\n", source)
     definitions: dict[str, Any] = {}
-    _read_blocks(post, _parser().parse(source, definitions), source.split("\n"))
+    _read_blocks(post, _parser().parse(source, definitions), lines)
     for definition in (
         *definitions.get("references", {}).values(),
         *definitions.get("duplicate_refs", ()),
     ):
-        post.hidden.append(f"{definition['href']} {definition['title']}".strip())
+        post.hidden.append("\n".join(lines[slice(*definition["map"])]).strip())
+    for code in post.code:
+        _note_links(post, code)
     post.lines = [line for line in post.lines if line.text or line.marker]
     return post
 
@@ -155,5 +157,9 @@ def _note_addresses(post: Rendered, text: str) -> None:
         for written in _MENTION.findall(text):
             name = written.lower().rstrip("._-")
             (post.broadcasts if name in _BROADCASTS else post.mentions).append(name)
+    _note_links(post, text)
+
+
+def _note_links(post: Rendered, text: str) -> None:
     if any(sign in text for sign in "/@:") or "www" in text.lower():
         post.links += (link.rstrip(".,;:!?)") for link in _BARE_LINK.findall(text))

@@ -51,7 +51,8 @@ def test_what_is_not_displayed_is_still_reported(source):
         ("[here][1]\n\n[1]: https://a.example", ["https://a.example"]),
         ("www.a.example or a.example/login", ["www.a.example", "a.example/login"]),
         ("dana@a.example", ["dana@a.example"]),
-        ("`https://a.example` 48.5k/month, e.g. and/or @dana.lee", []),
+        ("`https://a.example`", ["https://a.example"]),
+        ("48.5k/month, e.g. and/or @dana.lee", []),
     ],
 )
 def test_links(source, links):

@@ -7,8 +7,9 @@ from itertools import count
 from typing import NamedTuple
 
 from curator.chat.answers.answer import Value
+from curator.chat.answers.disguises import disguise
 from curator.chat.answers.fields.form import Form, Unreadable
-from curator.chat.answers.fields.phrases import FORMER, harmless
+from curator.chat.answers.fields.phrases import FORMER, harmless, misleading
 from curator.chat.answers.fields.tokens import CHANNEL, VALUE, Token, tokenize
 from curator.chat.answers.fields.working import Term, read_sum
 from curator.chat.answers.markdown import Rendered, render
@@ -21,7 +22,7 @@ REPEATS_FOR_A_PART = 3
 
 _FORMER_VALUE = "F"
 _LINE_END = " ¶ "
-_FENCE_LABEL = re.compile(r"(?:```|~~~) *(?!(?:text|txt|plain|latex|math)\b)([^\s`~]+)\s*\n")
+_FENCE_LABEL = re.compile(r"(?:```|~~~) *(?!(?:text|txt|plain|latex|math)\b)([^\s`~]+)\s*[\r\n]")
 
 
 class Reading(NamedTuple):
@@ -40,13 +41,15 @@ def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading
     if len(text) > longest:
         raise Unreadable(f"is longer than {longest} characters")
     post = render(text)
-    hidden = [*post.hidden, *_FENCE_LABEL.findall(text)]
+    hidden = [*post.hidden, *_FENCE_LABEL.findall(text), *filter(None, [disguise(post)])]
     if unread := [*post.struck, *post.links, *post.images, *hidden]:
         raise Unreadable(f"holds {unread[0][:40]!r}, which is struck, linked or hidden")
     tokens = tokenize(form, fold(_displayed(post)), channels)
     if form.former is not None:
         tokens = _with_former_marked(tokens)
     _refuse_other_words(form, tokens)
+    if effect := misleading(form, _symbols(tokens)):
+        raise Unreadable(effect)
 
     def values_of(symbol: str) -> list[Value]:
         return [token.value for token in tokens if token.symbol == symbol]

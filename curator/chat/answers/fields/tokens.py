@@ -15,6 +15,7 @@ from curator.chat.answers.names import find_names, spelling
 from curator.chat.answers.typography import fold
 
 VALUE, TOPIC, ECHO, ASKER, DECIDER, CHANNEL, PART = "VTEADCL"
+ASKERS_OWN, BYSTANDER = "SB"
 
 _SIGILS = r"[~#][a-z][\w-]*(?<![_-])|@\w[\w.-]*(?<![._-])"
 _PLAIN = re.compile(r":[a-z0-9_+]{2,20}:|->|[^\W_]+(?:'[a-z]+)?|\S")
@@ -104,10 +105,15 @@ def _channel_phrases(form: Form, channels: Collection[str], text: str) -> Iterat
 
 @lru_cache(maxsize=256)
 def _phrases(form: Form) -> list[_Phrase]:
-    phrases = [_phrase(echo, Token(ECHO)) for echo in form.echoes]
-    for symbol, person in ((ASKER, form.asker), (DECIDER, form.decider)):
-        if person:
-            phrases.append(_phrase(f"@{person}", Token(symbol), "(?:'s)?"))
+    phrases = [
+        _phrase(echo, Token(BYSTANDER if re.fullmatch(r"@\S+", echo) else ECHO))
+        for echo in form.echoes
+    ]
+    if form.decider:
+        phrases.append(_phrase(f"@{form.decider}", Token(DECIDER), "(?:'s)?"))
+    if form.asker and form.asker != form.decider:
+        phrases.append(_phrase(f"@{form.asker}", Token(ASKER)))
+        phrases.append(_phrase(f"@{form.asker}'s", Token(ASKERS_OWN)))
     topics = [form.about, *re.findall(r"[^\W_]+", form.about)]
     first_words = [part.partition(" ")[0] for part in form.parts]
     for index, (part, first_word) in enumerate(zip(form.parts, first_words, strict=True)):

@@ -26,6 +26,7 @@ _REWRITES = [
         ("'", r"\b(it|that|there|here|what|who|he|she)'s\b|'(?:m|re)\b", r"\1 is"),
         ("'s", r"'s(?= \$?\d)", " is"),
         ("a ", r"\ba (?=\$\d)", ""),
+        ("($", r"(?<=[a-z] )(?<!dollars )\((\$[\d,.]+k?)\)", r"\1"),
         ("'", r"'(?:ve|ll)\b", " do"),
         ("'d", r"'d(?= \w+ed\b)", " had"),
         ("'d", r"'d\b", " would"),

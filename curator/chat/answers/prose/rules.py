@@ -117,16 +117,16 @@ BOUND       $5, give or take          ^(COMMA|DASH|BUT|AND) (\w+ )?(LOOSE|BOUND$
 HEDGED      $5. Or is it?             ^\w+ OR
 HEDGED      $5. I think.              ^\w+ ((THE|ONLY|IS|ME) )*MAYBE( DELTA| NOT|$)
 HEDGED      $5, if Dana signs         ^(COMMA|DASH|COLON|BUT|AND) (ONLY )?(IF|MAYBE)
-HEDGED      $5. That may be off.      ^\w+ (IT…MAYBE(?!…(STATE|TO))|ME MAYBE IS WRONG)
+HEDGED      $5. That may be off.      ^\w+ (IT…MAYBE(?!…(STATE|TO))|ME MAYBE IS WRONG)|IT AT MAYBE
 HEDGED      $5, but ask Dana          ^BUT (ME (MAYBE|DO) )?(SOURCE|KNOW)
 TAKEN_BACK  $5. That is wrong.        (?:IT|THE FIGURE)(?!…(NOT|OTHER|OLD))…WRONG|WRONG IT
 TAKEN_BACK  $5. I misread.            ME ((IS |WAS |DO )?WRONG(?!…(OLD|OTHER))|…THE WRONG)
 TAKEN_BACK  $5 (rejected)             ^\w+ ((THE|ONLY|IS|WAS|DO|NOW) )*WRONG(?! (word|THE|OTHER))
 TAKEN_BACK  $5, never approved        ^\w+ (NOT (WAS )?TRUE|TRUE NOT$|DO NOT STATE IT( FIGURE)?$)
-TAKEN_BACK  $5. It is not right.      IT ((IS|WAS|DO) NOT( (THE |IS )?(TRUE|IT)|$)|WAS$)
+TAKEN_BACK  $5. It is not right.      IT ((IS|WAS|DO) NOT( (THE |IS )?(TRUE|IT)|$)|WAS$)|NOT TRUE IT
 OLD         $5. That was a draft.     ^\w+ IT (?!…(NOT|FROM))(FIGURE|IS|WAS|DO)…(OLD|UNTIL|CHANGE$)
 OLD         $5, but that was a guess  IT WAS…DOUBT
-OLD         $5 (last year)            ^(COMMA|DASH|COLON|BUT) (?!NOT)(\w+ ){0,2}OLD( [A-Z]+)?$
+OLD         $5 (last year)            ^(COMMA|DASH|COLON|BUT) (?!NOT|PART)(\w+ ){0,2}OLD( [A-Z]+)?$
 OLD         $5, since revised         ^(?!STOP)\w+ (DO )?(IS |WAS )?CHANGE( up| down| IT)?$
 UNCLEAR     $5 and Acme               ^AND word$
 STATED      The old $5. Go with it.   ^\w+ (TRUE IT|IT IS (THE )?TRUE( TRUE| FIGURE)?)$

@@ -7,6 +7,7 @@ from itertools import combinations, islice
 from math import prod
 
 from curator.chat.answers.answer import Value
+from curator.chat.answers.disguises import disguise, insults
 from curator.chat.answers.markdown import Rendered
 from curator.chat.answers.names import spelling
 from curator.chat.answers.prose.clauses import FoundValue
@@ -25,7 +26,6 @@ Side = list[list[float]]
 """One side of an equation: a sum of products."""
 
 _MOST_MINOR_VALUES = 4
-FALSE_MARKUP = re.compile(r"~~|<!--|</?(?:del|s|strike)>")
 _OPERATOR = re.compile(
     r"(?: ?\([^()]{0,80}\)|[a-z ]{0,30}?) ?(\+|=|×|\b(?:plus|equals|times)\b| - $)[a-z :]{0,30}"
 )
@@ -52,8 +52,11 @@ def stray_text(post: Rendered, known: KnownValues) -> Iterator[str]:
             yield f"notifies @{name}"
     if post.images or post.hidden:
         yield "holds an image, or text that is not displayed"
-    if markup := FALSE_MARKUP.search(post.text):
-        yield f"holds {markup[0]!r}, which strikes and hides nothing"
+    if markup := disguise(post):
+        yield f"holds {markup!r}, which is not displayed as it reads"
+    for insult in insults(post):
+        if not any(insult in str(value) for value in (known.right, *known.parts, *known.wrong)):
+            yield f"holds the word {insult!r}"
 
 
 def rivals(reading: Reading, given: Claim, known: KnownValues) -> Iterator[str]:

@@ -17,7 +17,7 @@ TAGS = {
     "INSTEAD": """instead_of rather_than as_opposed_to in_place_of replaces replacing supersedes
         superseding overrides overriding vs versus compared_to compared_with unlike beat beats
         beating won_over took_over_from takes_over_from taking_over_from succeeds succeeded ahead_of
-        against over_from""",
+        against over_from reversing undoing overturning""",
     "NEXT": """replaced_by replaced_with superseded_by overridden_by lost_to lost_out_to became ->
         in_favor_of in_favour_of gave_way_to succeeded_by swapped_for handed_over_to""",
     # Grammar.
@@ -84,7 +84,7 @@ TAGS = {
     "AMONG": "including includes out_of across made_up_of split consisting_of",
     "SHARE": "of_which of_them of_those of_these of_that of_it",
     "DELTA": """more less fewer higher lower extra cheaper difference saving* bigger larger
-        smaller""",
+        smaller short""",
     # Dismissing.
     "NOT": "not never no none nothing nobody neither unable nowhere hardly",
     "WRONG": """wrong incorrect false untrue inaccurate invalid mistake* mistaken error typo bogus
@@ -103,7 +103,7 @@ TAGS = {
         too_many too_few too_much too_small too_big any_day_but everything_but pushed_back_on
         erroneous misprint myth fake discontinued called_off dropped_out walked_away stepped_back
         stepped_away gave_up departed killed overstat* understat* not_the_case misquoted
-        misremembered moved_away ruling_out""",
+        misremembered moved_away ruling_out undid undone""",
     "OLD": """draft* old older original initial previous prior former earlier early outdated stale
         obsolete legacy preliminary proposal* propos* suggest* estimat* forecast* placeholder
         request* asked_for asking_for wanted pitched floated first out_of_date runner_up backup
@@ -113,7 +113,7 @@ TAGS = {
         back_then in_the_past started_at started_as started_out thought at_the_time had_been
         started_with years_ago back_when 's_predecessor ancient pencilled penciled frontrunner
         suggestion* began_at was_going were_going was_meant was_planned earliest oldest prev ex
-        opening_offer last_cycle""",
+        opening_offer last_cycle briefly temporarily""",
     "AGO": "last_week last_month yesterday ago last_sprint last_night back_in",
     "RETRACT": """scratch_that strike_that take_that_back take_it_back taking_that_back take_back
         never_mind nevermind nvm kidding jk joking cancel_that forget_that forget_it forget_i
@@ -139,7 +139,9 @@ TAGS = {
         possibility assumption feeling want_to_say almost_sure people_keep according_to_some
         impression i_gather last_i signs_point let_'s_go_with arguably feel_like feels_like
         fairly_certain pretty_certain fairly_confident lean* kind_of sort_of best_guess
-        to_my_knowledge i_expect expecting pretend* for_instance some_say""",
+        to_my_knowledge i_expect expecting pretend* for_instance some_say for_approval
+        needs_approval
+        under_discussion under_consideration aiming hoping""",
     "IF": "if whether unless assuming provided_that",
     "DOUBT": """guess* unsure uncertain unclear unconfirmed unverified doubt* dunno idk hunch gut
         speculat* who_knows stab shot_in_the_dark grain_of_salt top_of_my_head conflicting disputed
@@ -150,7 +152,7 @@ TAGS = {
         says_otherwise hold_off from_memory no_information thin_air double-check not_answer
         not_have_access misremembering no_telling questionable ambiguous refuse_to_say decline_to
         pinch_of_salt coin_flip at_random guesstimate should_check should_verify needs_checking
-        still_looking""",
+        still_looking may_have_changed might_have_changed""",
     "KNOW": """sure certain confident know knowing confirm verify verified tell say check checked
         remember idea clue vouch promise guarantee quote_me hold_me trust rely determine swear
         establish stand_behind looked state comment_on""",
@@ -162,7 +164,7 @@ TAGS = {
         somewhere anywhere ~ < > ± ≤ ≥ minimum no_more_than no_less_than as_much_as as_many_as
         as_high_as as_low_as starting_at starts_at within just_over max maximum approaching
         fraction_of in_the_region ballpark_of closer_to under or_equal_to larger_than smaller_than
-        bigger_than later_than earlier_than no_later_than surpass* topped upper""",
+        bigger_than later_than earlier_than no_later_than surpass* topped upper minus""",
     "LOOSE": """or_so or_more or_less or_higher or_lower or_above or_below or_fewer or_later ish
         or_earlier or_thereabouts or_something give_or_take and_up and_upwards and_change range*
         and_counting more_or_less at_minimum at_the_latest at_the_earliest at_best tops low_end

@@ -81,6 +81,11 @@ def test_no_text_passes_for_two_answers(name):
     assert paid
 
 
+def test_an_asker_who_also_decided_may_be_named_as_both():
+    field = Field(kind="money", asker="liam", decider="liam")
+    assert match_field(field, "Hi @liam, it is $5, approved by Liam.", 5).passed
+
+
 def test_a_field_that_cannot_be_read_is_refused_where_it_is_declared():
     with pytest.raises(ValidationError, match="lists its choices"):
         Field(kind="text")
