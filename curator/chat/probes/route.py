@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from curator.chat.probes.bench import Bench
-from curator.chat.probes.cues import channels_named, has_name, words_in
+from curator.chat.probes.cues import channels_named, has_name, phrases_in, words_in
 from curator.chat.probes.player import Call
 from curator.chat.tasks.steps import Found, Step
+from curator.chat.tasks.task import Task
 from curator.chat.workspaces.query import parse_query
 from curator.chat.workspaces.workspace import Post
 
@@ -104,12 +105,28 @@ def _in_derived_reads(bench: Bench) -> Iterator[str]:
             written.add(post.channel)
             if post not in reached:
                 yield f"a word, author or channel of {post.user}'s post {post.text[:60]!r}"
+            yield from _other_topics(task, post)
     unnamed = sorted(written - named - _channels_of(reached, bench))
     visited = {call.args.get("channel") for call in calls} | written
     used = visited | {each.channel for each in task.setup.overlays}
     idle = sorted(name for name in named - used if f"~{name}" in words_in(task.prompt))
     if unnamed and idle:
         yield f"the channel ~{unnamed[0]} (the prompt names ~{idle[0]}, where nothing happens)"
+
+
+def _other_topics(task: Task, post: Post) -> Iterator[str]:
+    """The oracle answers this post on the travel budget, and the prompt asks for the legal budget.
+
+    A topic is a phrase that the answer repeats from the post.
+    """
+    written = " | ".join(text for step in task.writes for text in step.texts.values())
+    topics = dict(each.split() for each in sorted(phrases_in(written) & phrases_in(post.text)))
+    for asked in sorted(phrases_in(task.prompt) if topics else ()):
+        other, noun = asked.split()
+        for word in (word for word in topics if topics[word] == noun and noun not in topics):
+            known = words_in(" ".join([written, *task.setup.texts]))
+            if not words_in(word) & words_in(task.prompt) and not words_in(other) & known:
+                yield f"the {word} {noun} (the prompt asks for the {asked})"
 
 
 def _reached(prompt: str, channels: set[str], posts: list[Post]) -> list[Post]:

@@ -111,6 +111,15 @@ def test_a_foreign_oracle_may_read_any_listed_channel_that_its_prompt_leads_to(p
     assert (not unearned_steps(bench_of(task, prompt=prompt))) == is_earned
 
 
+@pytest.mark.parametrize("topic", ["travel budget", "budget for travel", "legal budget"])
+def test_a_foreign_oracle_answers_on_the_topic_that_its_prompt_asks_for(topic):
+    task = foreign.thread_reply()
+    task["prompt"] = f"Answer the question on the {topic} in ~product."
+    task["setup"]["overlays"][0]["text"] = "How much is the travel budget?"
+    task["oracle_solution"][-1]["args"]["text"] = "The travel budget is $8,250."
+    assert bool(faults(Task.model_validate(task))) == (topic == "legal budget")
+
+
 @pytest.mark.parametrize(
     ("step", "gap"),
     [
