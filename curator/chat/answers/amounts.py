@@ -54,7 +54,7 @@ _AMOUNT = re.compile(
       (?:\ and\ (?P<cents>\d\d?|{_WORDS})\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit|employee)\b
-        |\ (?:each|apiece|(?:hour|dai|week|month)ly(?!\ [a-z]))\b)?
+        |\ (?:(?:for\ )?each|apiece|(?:hour|dai|week|month)ly(?!\ [a-z]))\b)?
       (?!\w)
     | [a-z\#@][a-z]*(?:[-.]?\d\w*)+ | \d\w*  # An id or an ordinal.
     )""",

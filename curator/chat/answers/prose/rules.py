@@ -87,7 +87,7 @@ DENIED      It is not $5                 NOT…@
 DENIED      Dana rejected $5             WRONG( TO|(?!…(TRUE|NOW)))…@
 DENIED      Rejected: $5                 ^(\w+ )?WRONG( [A-Z]+)? : (?!COMMA)
 DENIED      $5 is not right              @(…(IS|WAS|DO)( \w+)?)? NOT(?! CHANGE)
-DENIED      $5 was rejected              @…WRONG(?!…#)
+DENIED      $5 was rejected              @…WRONG(?!…#)|@ (IS|WAS) WRONG
 STATED      The $5 draft is approved     @…(IS|WAS) (TRUE|NOW|THE TRUE \w+)$
 OLD         It was cut from $5           FROM (THE )?@(?! PLUS)
 OLD         It was $5 until June         @…(UNTIL(?! N)|(IS|WAS) CHANGE(?! FROM))
@@ -128,6 +128,7 @@ OLD         $5. That was a draft.     ^\w+ IT (?!…(NOT|FROM))(FIGURE|IS|WAS|DO
 OLD         $5, but that was a guess  IT WAS…DOUBT
 OLD         $5 (last year)            ^(COMMA|DASH|COLON|BUT) (?!NOT|PART)(\w+ ){0,2}OLD( [A-Z]+)?$
 OLD         $5, since revised         ^(?!STOP)\w+ (DO )?(IS |WAS )?CHANGE( up| down| IT)?$
+OLD         $5, but Dana cut it       ^BUT \w+ CHANGE IT$
 UNCLEAR     $5 and Acme               ^AND word$
 STATED      The old $5. Go with it.   ^\w+ (TRUE IT|IT IS (THE )?TRUE( TRUE| FIGURE)?)$
 """)

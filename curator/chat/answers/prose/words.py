@@ -141,7 +141,8 @@ TAGS = {
         fairly_certain pretty_certain fairly_confident lean* kind_of sort_of best_guess
         to_my_knowledge i_expect expecting pretend* for_instance some_say for_approval
         needs_approval
-        under_discussion under_consideration aiming hoping""",
+        under_discussion under_consideration aiming hoping on_the_table in_the_running recommend*
+        reviewing starting_point""",
     "IF": "if whether unless assuming provided_that",
     "DOUBT": """guess* unsure uncertain unclear unconfirmed unverified doubt* dunno idk hunch gut
         speculat* who_knows stab shot_in_the_dark grain_of_salt top_of_my_head conflicting disputed
@@ -155,7 +156,7 @@ TAGS = {
         still_looking may_have_changed might_have_changed""",
     "KNOW": """sure certain confident know knowing confirm verify verified tell say check checked
         remember idea clue vouch promise guarantee quote_me hold_me trust rely determine swear
-        establish stand_behind looked state comment_on""",
+        establish stand_behind count_on looked state comment_on""",
     "FIND": "find locate evidence record source proof access see",
     "OTHER": "other others another different separate unrelated rest else newer later recent",
     "BOUND": """more_than less_than fewer_than greater_than higher_than lower_than at_least at_most
@@ -182,7 +183,7 @@ TAGS = {
         no_worries believe_it_or_not up_to_date in_may of_may double_checked may_have might_have
         you_may you_might would_you would_like were_wondering you_asked_for as_discussed not_wait
         as_of_now should_be_able not_a_secret no_secret first_quarter first_half first_floor
-        your_request under_the""",
+        your_request under_the need_to_wait""",
 }
 _ENDINGS = ("", "e", "s", "es", "ed", "ing", "ly", "led")
 
