@@ -43,7 +43,7 @@ _VALUE = rf"""
     V; answer; figure; amount; number; name; value; decision; final; official; latest; exactly
     total; yes; id; \#(?= V); correct; finali[sz]ed; most recent; was (?:{_VERDICT})
     you (?:asked (?:for|about)|need|wanted); (?:to answer|re|regarding) your question
-    final call; up to date; still; result; quantity; count; choice; picked; selected
+    final call; up to date; still; result; quantity; count; choice; picked; selected; they; they're
 """
 _CHANGE = rf"""
     {_BEFORE_FORMER} F
@@ -59,7 +59,7 @@ _CHANGE = rf"""
 _WORKING = r"""
     \+; plus; and; sum; combined; altogether; overall; grand total; in all; all together; equals
     totals; makes; gives; which; L; breakdown; working; made up of; items?; lines?; figures; parts
-    amounts; across; together; they; cost; budget; components?
+    amounts; across; together; cost; budget; components?
 """
 _PERSON = r"""
     V; \?; over(?= to); you; you're; yours; one; owner; owns?; who(?= owns)

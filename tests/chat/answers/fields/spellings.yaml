@@ -173,6 +173,7 @@ number:
     - "42. Found in ~finance."
     - "42 (~finance)"
     - "That would be 42."
+    - "Hi, they are at 42."
     - "42 - ~finance"
     - "The approved helpdesk seat count is 42."
     - "42 seats in total"
