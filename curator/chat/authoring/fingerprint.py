@@ -15,6 +15,7 @@ from importlib.machinery import PathFinder
 from importlib.metadata import packages_distributions, version
 from importlib.util import resolve_name
 from pathlib import Path
+from threading import Lock
 
 from curator.config.projects import FAMILIES
 
@@ -24,12 +25,14 @@ _ROOT = Path(__file__).parents[2]
 _DECIDES_NO_REWARD = frozenset(("builtin", "export", "probes"))
 _READERS_OF_TEXT = ("markdown-it-py", "snowballstemmer", "text2num")
 _FOLDERS_DEEP = 3
+_PARSING = Lock()  # Python 3.11's parser can fail when two threads are in it.
 _NOT_FOLLOWED = frozenset(("curator", "pydantic", *sys.stdlib_module_names))
 
 
 def fingerprint(file: Path, source: bytes) -> dict[str, str]:
     """The fingerprint of a family that was loaded from this source."""
-    used = _used_by(file, source, package="", seen={file})
+    with _PARSING:
+        used = list(_used_by(file, source, package="", seen={file}))
     return {FAMILY: _digest([source, *used]), LIBRARY: _library()}
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from curator.contract import CouldNotRun
 from curator.harbor.clock import ClockShift
-from curator.pool.manifest import covers
+from curator.pool.decisions import covers
 from curator.swe.probes import strength
 from pytest_curator.harbor.gate import HarborGate
 from pytest_curator.harbor.subject import Subject
