@@ -13,7 +13,7 @@ from pathlib import Path
 from curator.swe.create.change import split_change
 from curator.swe.create.decoys import held_files
 from curator.swe.create.spec import grading_files
-from curator.swe.decoys.files import TargetTest
+from curator.swe.decoys.files import LocatedTarget
 from curator.swe.decoys.proposals import propose
 from curator.swe.sources.history import merged_pull_requests
 from curator.swe.sources.pull_request import Dropped, PullRequest
@@ -39,7 +39,9 @@ def best_kind(split):
     )
     unfixed = split.change.base.read_all([*split.held, *split.inline])
     files = held_files(grading_files(split), spec, unfixed)
-    tests = [TargetTest(file, test, frozenset(["target"])) for file in files for test in file.tests]
+    tests = [
+        LocatedTarget(file, test, frozenset(["target"])) for file in files for test in file.tests
+    ]
     new = [test for test in tests if test.is_new]
     proposals = propose(files, new, {"target": None}, random.Random(0))
     if any(not each.rank.is_condition and not each.rank.hope for each in proposals):

@@ -10,7 +10,7 @@ import pytest
 from curator.contract import CuratorError
 from pytest_curator.items import ProbeItem
 from pytest_curator.suite import Entry, Suite
-from pytest_curator.tickets import SEAT, Roll
+from pytest_curator.tickets import ENROLMENT, Roll
 
 
 @dataclass
@@ -81,7 +81,7 @@ class PoolNode(pytest.Collector):
         return super().repr_failure(excinfo)
 
 
-class Collector:
+class ProbeCollection:
     """The hooks that collect the probes, in every process that runs items."""
 
     def __init__(self, plans: Sequence[Plan], selection: Sequence[str]) -> None:
@@ -125,7 +125,7 @@ class Collector:
                 whole,
                 *("::".join(parts[:n]) for n in range(2, len(parts) + 1)),
             } & wanted.keys()
-            if names or SEAT not in item.stash:
+            if names or ENROLMENT not in item.stash:
                 yield item
             for name in names:
                 unfound.pop(name, None)
@@ -138,7 +138,7 @@ class Collector:
 
 def _group_of(item: ProbeItem) -> str:
     """A name for the item's task that is safe in a node id, to which xdist may append it."""
-    return f"task{zlib.crc32(repr(item.stash[SEAT].roll.entry).encode()):x}"
+    return f"task{zlib.crc32(repr(item.stash[ENROLMENT].roll.entry).encode()):x}"
 
 
 def _without_group(nodeid: str) -> str:

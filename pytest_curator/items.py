@@ -12,7 +12,7 @@ import pytest
 
 from curator.contract import CuratorError
 from pytest_curator.suite import Candidate, Probe
-from pytest_curator.tickets import SEAT
+from pytest_curator.tickets import ENROLMENT
 
 
 class ProbeItem(pytest.Item):
@@ -83,7 +83,7 @@ class ProbeItem(pytest.Item):
             [
                 str(error),
                 "",
-                f"task:  {self.stash[SEAT].roll.entry.task_id}",
+                f"task:  {self.stash[ENROLMENT].roll.entry.task_id}",
                 f"probe: {self.originalname} {self._probe_name}".rstrip(),
                 *([f"claim: {claim}"] if claim else []),
                 *getattr(error, "__notes__", ()),
@@ -96,7 +96,7 @@ class ProbeItem(pytest.Item):
 
 def properties(item: ProbeItem | pytest.Function, probe: str = "") -> list[tuple[str, object]]:
     """The JUnit properties that say which task and probe an item of a gate is."""
-    roll = item.stash[SEAT].roll
+    roll = item.stash[ENROLMENT].roll
     return [
         _shared("task_id", roll.entry.task_id),
         *(_shared(*label) for label in roll.labels.items()),

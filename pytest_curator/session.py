@@ -5,12 +5,12 @@ from collections.abc import Sequence
 import pytest
 
 from pytest_curator.arguments import node_path, take_node_ids
-from pytest_curator.collection import Collector, Plan
+from pytest_curator.collection import Plan, ProbeCollection
 from pytest_curator.controller import PLANS, Controller
 from pytest_curator.suite import Suite
 from pytest_curator.transport import Transport
 from pytest_curator.user_checks import UserChecks, files_of_checks
-from pytest_curator.witness import Witness
+from pytest_curator.witness import ReportWitness
 
 
 def start(config: pytest.Config, suites: Sequence[Suite]) -> None:
@@ -29,11 +29,11 @@ def start(config: pytest.Config, suites: Sequence[Suite]) -> None:
     selection = take_node_ids(config, checks, node_paths)
     config.args += [str(path) for path in checks]
 
-    collector = Collector(plans, selection)
+    collector = ProbeCollection(plans, selection)
     register = config.pluginmanager.register
     register(collector, "curator-collector")
     register(UserChecks(config, collector, checks), "curator-user-checks")
-    register(Witness(), "curator-witness")
+    register(ReportWitness(), "curator-witness")
     workerinput = getattr(config, "workerinput", None)
     register(Transport(is_worker=bool(workerinput)), "curator-transport")
     if workerinput:

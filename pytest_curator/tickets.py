@@ -72,7 +72,7 @@ class Roll:
         self.shared, self.has_probes = candidate.shared, bool(candidate.probes)
 
     def enrol(self, item: pytest.Item) -> None:
-        item.stash[SEAT] = Seat(self, self.items)
+        item.stash[ENROLMENT] = Enrolment(self, self.items)
         self.items += 1
 
     @cached_property
@@ -84,7 +84,7 @@ class Roll:
 
 
 @dataclass(slots=True)
-class Seat:
+class Enrolment:
     """An item's place in a gate, and the worst that it has raised."""
 
     roll: Roll
@@ -93,4 +93,4 @@ class Seat:
     called: bool = False
 
 
-SEAT = pytest.StashKey[Seat]()
+ENROLMENT = pytest.StashKey[Enrolment]()

@@ -11,10 +11,10 @@ import pytest
 
 from curator.config.projects import CHECKS, check_files
 from curator.pool.digest import digest_bytes
-from pytest_curator.collection import Collector, Plan
+from pytest_curator.collection import Plan, ProbeCollection
 from pytest_curator.items import properties
 from pytest_curator.suite import Entry, Suite
-from pytest_curator.tickets import SEAT
+from pytest_curator.tickets import ENROLMENT
 
 OUR_FIXTURES = frozenset(("chat_task", "harbor_task"))
 
@@ -35,7 +35,9 @@ def digest_of_checks(suite: Suite, pool: str) -> str:
 
 
 class UserChecks:
-    def __init__(self, config: pytest.Config, collector: Collector, files: Sequence[Path]) -> None:
+    def __init__(
+        self, config: pytest.Config, collector: ProbeCollection, files: Sequence[Path]
+    ) -> None:
         self._config, self._files = config, frozenset(files)
         self._plans = {plan.suite.fixture: plan for plan in collector.plans if plan.suite.fixture}
         self._files_with_items: set[Path] = set()
@@ -76,7 +78,7 @@ class UserChecks:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
-        if isinstance(item, pytest.Function) and SEAT in item.stash:
+        if isinstance(item, pytest.Function) and ENROLMENT in item.stash:
             item.user_properties += properties(item)
 
     def _unread(self, report: pytest.CollectReport) -> Path | None:
@@ -95,7 +97,7 @@ class UserChecks:
                 yield from entries
 
     def _enrol(self, item: pytest.Function) -> bool:
-        """Give a check its seat in its task's gate, and return whether the item is to run."""
+        """Give a check its place in its task's gate, and return whether the item is to run."""
         self._files_with_items.add(item.path)
         parameters = item.callspec.params if hasattr(item, "callspec") else {}
         for fixture, plan in self._plans.items():

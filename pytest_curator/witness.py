@@ -7,25 +7,33 @@ import pytest
 from curator.contract import BadInput
 from pytest_curator.items import ProbeItem
 from pytest_curator.suite import Outcome
-from pytest_curator.tickets import SEAT, STAMP, Stamp, worst
+from pytest_curator.tickets import ENROLMENT, STAMP, Stamp, worst
 
 
-class Witness:
+class ReportWitness:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
         report = yield
-        if seat := item.stash.get(SEAT, None):
+        if enrolment := item.stash.get(ENROLMENT, None):
             if call.excinfo:
                 raised = _raised(item, call.when, call.excinfo.value)
-                seat.outcome = worst(seat.outcome, raised)
+                enrolment.outcome = worst(enrolment.outcome, raised)
                 if raised == "error" and report.failed and call.when == "call":
                     report.when = "setup"  # The only way to have pytest and JUnit call it an error.
-            seat.called |= call.when == "call"
-            is_faulty = report.failed or seat.outcome == "failed"
-            dependents = tuple(each.ticket for each in seat.roll.dependents) if is_faulty else ()
-            stamp = Stamp(seat.roll.ticket, seat.number, seat.outcome, seat.called, dependents)
+            enrolment.called |= call.when == "call"
+            is_faulty = report.failed or enrolment.outcome == "failed"
+            dependents = (
+                tuple(each.ticket for each in enrolment.roll.dependents) if is_faulty else ()
+            )
+            stamp = Stamp(
+                enrolment.roll.ticket,
+                enrolment.number,
+                enrolment.outcome,
+                enrolment.called,
+                dependents,
+            )
             setattr(report, STAMP, tuple(stamp))
         return report
 

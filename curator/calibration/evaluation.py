@@ -19,7 +19,7 @@ from curator.contract import CouldNotRun
 FAILURES_IN_A_ROW = 8
 
 
-class Job(NamedTuple):
+class Attempt(NamedTuple):
     task: Task
     rollout: int
 
@@ -62,19 +62,19 @@ class KnownRewards:
         """The reward of a task's first rollout, if it has one."""
         return self._rewards.get(self._first_slot(task))
 
-    def jobs_left(self, tasks: Sequence[Task], rollouts: int) -> list[Job]:
+    def jobs_left(self, tasks: Sequence[Task], rollouts: int) -> list[Attempt]:
         """The rollouts that have no reward yet.
 
         Those that could not be run go last, so that they cannot keep the rest from being played.
         """
         firsts = [self._first_slot(task) for task in tasks]
-        new: list[Job] = []
-        tried: list[Job] = []
+        new: list[Attempt] = []
+        tried: list[Attempt] = []
         for number in range(rollouts):
             for task, first in zip(tasks, firsts, strict=True):
                 slot = first._replace(rollout=number)
                 if self._rewards.get(slot) is None:
-                    (tried if slot in self._rewards else new).append(Job(task, number))
+                    (tried if slot in self._rewards else new).append(Attempt(task, number))
         return new + tried
 
     def _first_slot(self, task: Task) -> _Slot:
@@ -113,7 +113,7 @@ class Evaluation:
         self._stage = Stager()
         self._failures_in_a_row = 0
 
-    def play(self, jobs: Iterable[Job]) -> Iterator[Rollout]:
+    def play(self, jobs: Iterable[Attempt]) -> Iterator[Rollout]:
         ended: SimpleQueue[Rollout | BaseException] = SimpleQueue()
         # Daemon threads, so that Ctrl-C does not wait for a server that hangs.
         threads = (

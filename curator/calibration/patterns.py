@@ -10,7 +10,7 @@ from curator.calibration.results import LoggedCall, Rollout
 from curator.chat import Audit, Task, match_answer
 from curator.chat.answers import Answer
 from curator.chat.audit import STRAY
-from curator.chat.tasks.setup import CreateChannel, PostMessage
+from curator.chat.tasks.setup import ChannelOverlay, PostMessage
 from curator.chat.tools import TOOLS
 
 REPEATS = 3
@@ -105,7 +105,7 @@ def _picks_rival(task: Task, audit: Audit) -> bool:
     overlays = task.setup.overlays
     texts = {each.text for each in overlays if isinstance(each, PostMessage)}
     planted = {post.id for post in audit.world.posts if post.text in texts}
-    planted |= {each.channel for each in overlays if isinstance(each, CreateChannel)}
+    planted |= {each.channel for each in overlays if isinstance(each, ChannelOverlay)}
     planted |= set(task.setup.extra_users)
     unmet = audit.verdict().unmet
     wanted = {_CHANGES.get(step.tool) for step in task.writes}

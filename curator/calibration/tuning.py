@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
 
-from curator.calibration.evaluation import Evaluation, Job, KnownRewards
+from curator.calibration.evaluation import Attempt, Evaluation, KnownRewards
 from curator.calibration.ladder import RUNGS, BestRung, search
 from curator.calibration.report import spelled
 from curator.calibration.statistics import Band, Flag, flag_of
@@ -74,7 +74,9 @@ class Tuner:
         for _ in range(BATCHES_TO_TRY):
             tasks = [recipe.generate(next(seeds)) for _ in range(size)]
             rewards = [self.known.of(task) for task in tasks]
-            jobs = [Job(task, 0) for task, old in zip(tasks, rewards, strict=True) if old is None]
+            jobs = [
+                Attempt(task, 0) for task, old in zip(tasks, rewards, strict=True) if old is None
+            ]
             rollouts = list(self.evaluation.play(jobs))
             rewards += [rollout.passed for rollout in rollouts]
             if graded := [reward for reward in rewards if reward is not None]:

@@ -16,7 +16,7 @@ from curator.files import parse_json, read_bytes, read_text, validate, write_ato
 from curator.pool.decisions import Decision, Gate, Listings, Version
 from curator.pool.digest import digest_or_none, format1_digest
 
-__all__ = ["LEDGER", "MANIFEST", "Decision", "Gate", "Pool", "Source", "is_task_id"]
+__all__ = ["LEDGER", "MANIFEST", "Decision", "ExportSource", "Gate", "Pool", "is_task_id"]
 
 MANIFEST = "verifiable_tasks.txt"
 LEDGER = "listings.json"
@@ -33,7 +33,7 @@ class _Ledger(BaseModel):
 
 
 @dataclass(frozen=True)
-class Source:
+class ExportSource:
     """The task of another pool that a task was exported from."""
 
     pool: str
@@ -53,7 +53,7 @@ class Source:
 
 class _Sources(BaseModel):
     format: Literal[1] = 1
-    tasks: dict[str, Source]
+    tasks: dict[str, ExportSource]
 
 
 @dataclass(frozen=True)
@@ -98,14 +98,14 @@ class Pool:
                 listings.withdraw(task_id)
             self._write(listings)
 
-    def sources(self) -> dict[str, Source]:
+    def sources(self) -> dict[str, ExportSource]:
         """Where each exported task came from."""
         path = self.folder / SOURCES
         if not path.exists():
             return {}
         return validate(_Sources, parse_json(read_bytes(path), path), path).tasks
 
-    def record_sources(self, sources: dict[str, Source]) -> None:
+    def record_sources(self, sources: dict[str, ExportSource]) -> None:
         with self.locked():
             record = _Sources(tasks=dict(sorted((self.sources() | sources).items())))
             write_atomically(self.folder / SOURCES, record.model_dump_json(indent=1) + "\n")

@@ -24,7 +24,7 @@ _CELL_BORDER = re.compile(r"(?<!\\)\|")
 
 
 @dataclass(slots=True)
-class Line:
+class ShownLine:
     """One displayed line, without its struck text."""
 
     text: str = ""
@@ -40,7 +40,7 @@ class Line:
 class Rendered:
     """What a post holds. Raw HTML, comments and an unclosed `~~` are ordinary text."""
 
-    lines: list[Line] = field(default_factory=list)
+    lines: list[ShownLine] = field(default_factory=list)
     struck: list[str] = field(default_factory=list)
     code: list[str] = field(default_factory=list)
     """Code spans and blocks. They are displayed, so they are in `lines` too."""
@@ -65,7 +65,7 @@ def render(source: str) -> Rendered:
     """Read a post's Markdown."""
     post = Rendered()
     if not _MARKUP.search(source):
-        post.lines.append(Line(source.strip()))
+        post.lines.append(ShownLine(source.strip()))
         _note_addresses(post, source)
         return post
     lines = re.split(r"\r\n?|\n", source)
@@ -96,9 +96,9 @@ def _read_blocks(post: Rendered, tokens: Sequence["Token"], source: list[str]) -
         written = source[slice(*token.map)] if token.level >= _DEEPEST - 1 and token.map else []
         post.hidden += written if token.nesting == 1 else []
         if token.type == "list_item_open":
-            post.lines.append(Line(marker=token.info + token.markup))
+            post.lines.append(ShownLine(marker=token.info + token.markup))
         elif token.type == "tr_open" and token.map:
-            post.lines.append(Line(is_heading=opened == "thead_open"))
+            post.lines.append(ShownLine(is_heading=opened == "thead_open"))
             row = source[token.map[0]]
         elif token.type == "tr_close":
             post.lines[-1].text = " | ".join(post.lines[-1].cells)
@@ -116,7 +116,7 @@ def _read_blocks(post: Rendered, tokens: Sequence["Token"], source: list[str]) -
 
 
 def _add_lines(post: Rendered, text: str, is_heading: bool) -> None:
-    lines = [Line(line.strip(), is_heading=is_heading) for line in text.split("\n")]
+    lines = [ShownLine(line.strip(), is_heading=is_heading) for line in text.split("\n")]
     if post.lines and not post.lines[-1].text:
         lines[0].marker = post.lines.pop().marker
     post.lines += lines

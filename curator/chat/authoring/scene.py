@@ -6,7 +6,7 @@ from operator import itemgetter
 from random import Random
 from typing import TypeVar
 
-from curator.chat.tasks.setup import CreateChannel, Overlay, PostMessage, Setup, Split
+from curator.chat.tasks.setup import ChannelOverlay, Overlay, PostMessage, Setup, Split
 from curator.chat.tasks.steps import Found
 from curator.chat.tasks.task import Level
 from curator.chat.workspaces.background import PEOPLE, half
@@ -92,7 +92,7 @@ class Scene:
     ) -> str:
         self._check_open()
         people = None if members is None else list(members)
-        self._channels.append(CreateChannel("create_channel", name, display_name, header, people))
+        self._channels.append(ChannelOverlay("create_channel", name, display_name, header, people))
         return name
 
     def say(

@@ -22,7 +22,7 @@ from curator.harbor.folder import TaskContent
 from curator.llm.text import describe_tool
 from curator.pool.decisions import Version
 from curator.pool.digest import digest_path
-from curator.pool.manifest import LEDGER, Pool, Source
+from curator.pool.manifest import LEDGER, ExportSource, Pool
 from curator.pool.publishing import drafting, publish
 
 POOL = "chat-cc"
@@ -84,10 +84,10 @@ def _withdraw_stale(folder: Path, pool: Path) -> list[str]:
         return sorted(exports.withdrawn_at_source() & listings.ids.keys())
 
 
-def _source(folder: Path, pool: Path, version: Version) -> Source:
+def _source(folder: Path, pool: Path, version: Version) -> ExportSource:
     # An export carries the library that it was made with, so a later one does not outdate it.
     family = {part: digest for part, digest in version.grader.items() if part == FAMILY}
-    return Source(os.path.relpath(folder.resolve(), pool.resolve()), version.digest, family)
+    return ExportSource(os.path.relpath(folder.resolve(), pool.resolve()), version.digest, family)
 
 
 def task_content(stage: Stage, base_image: str) -> TaskContent:

@@ -34,7 +34,7 @@ class _Ungraded(Stage):
         self.world = world
 
 
-class Server(ThreadingUnixStreamServer):
+class WorkspaceServer(ThreadingUnixStreamServer):
     """Appends each write to `log`, which is all that the verifier gets."""
 
     daemon_threads = True
@@ -69,7 +69,7 @@ class Server(ThreadingUnixStreamServer):
 
 
 class _Handler(StreamRequestHandler):
-    server: Server
+    server: WorkspaceServer
     timeout = 30
 
     def handle(self) -> None:
@@ -79,4 +79,4 @@ class _Handler(StreamRequestHandler):
 
 if __name__ == "__main__":
     world_file, log_file = map(Path, sys.argv[1:])
-    Server(world_file.read_bytes(), log_file, SOCKET).serve_forever()
+    WorkspaceServer(world_file.read_bytes(), log_file, SOCKET).serve_forever()

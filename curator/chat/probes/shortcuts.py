@@ -29,7 +29,7 @@ FEATURES = (*ORDERS, *TRAITS, KEY_WORD, SAME_TOPIC, CONSTANT)
 _ALWAYS_TRIED = ("word:approved", "word:final")
 
 
-class Policy(NamedTuple):
+class BlindPolicy(NamedTuple):
     passes: int
     rules: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """For each choice, the features and order that make it."""
@@ -60,11 +60,11 @@ class Shortcuts:
     def best(self, feature: str) -> Shortcut:
         """The best policy found among those that go by this feature."""
         seeds, policies = self._search
-        best = next((policy for policy in policies if feature in policy.features), Policy(0))
+        best = next((policy for policy in policies if feature in policy.features), BlindPolicy(0))
         return Shortcut(best.passes.bit_count() / seeds, seeds, str(best))
 
     @cached_property
-    def _search(self) -> tuple[int, list[Policy]]:
+    def _search(self) -> tuple[int, list[BlindPolicy]]:
         samples: list[Sample] = []
         stage_of = partial(Stage, families=self.families)
         while True:
@@ -77,18 +77,18 @@ class Shortcuts:
                 return len(samples), policies
 
 
-def _best_policies(samples: Sequence[Sample]) -> list[Policy]:
+def _best_policies(samples: Sequence[Sample]) -> list[BlindPolicy]:
     """Best first. Each feature keeps its own best, so that a strong one hides no other."""
-    policies = [Policy((1 << len(samples)) - 1)]
+    policies = [BlindPolicy((1 << len(samples)) - 1)]
     for name in dict.fromkeys(name for sample in samples for name in sample.choices):
-        rules = _best(Policy(right, ((name, rule),)) for right, rule in _rules(samples, name))
+        rules = _best(BlindPolicy(right, ((name, rule),)) for right, rule in _rules(samples, name))
         pairs = ((one.passes & other.passes, one, other) for one in policies for other in rules)
-        joined = [Policy(both, one.rules + other.rules) for both, one, other in pairs if both]
-        policies = _best(joined) or [Policy(0)]
+        joined = [BlindPolicy(both, one.rules + other.rules) for both, one, other in pairs if both]
+        policies = _best(joined) or [BlindPolicy(0)]
     return policies
 
 
-def _best(policies: Iterable[Policy]) -> list[Policy]:
+def _best(policies: Iterable[BlindPolicy]) -> list[BlindPolicy]:
     ranked = sorted(policies, key=lambda policy: -policy.passes.bit_count())
     kept, room = ranked[:KEPT_POLICIES], Counter(dict.fromkeys(FEATURES, KEPT_FOR_A_FEATURE))
     for policy in ranked[KEPT_POLICIES:]:

@@ -45,7 +45,7 @@ class SetHeader:
 
 @closed
 @dataclass(slots=True)
-class CreateChannel:
+class ChannelOverlay:
     """A public channel with the agent in it. With no `members`, all the usual people are too."""
 
     op: Literal["create_channel"]
@@ -55,7 +55,7 @@ class CreateChannel:
     members: list[str] | None = None
 
 
-Overlay = Annotated[PostMessage | SetHeader | CreateChannel, Field(discriminator="op")]
+Overlay = Annotated[PostMessage | SetHeader | ChannelOverlay, Field(discriminator="op")]
 
 
 class Setup(Strict):

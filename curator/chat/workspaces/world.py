@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from random import Random
 
-from curator.chat.tasks.setup import CreateChannel, Overlay, PostMessage, SetHeader, Setup
+from curator.chat.tasks.setup import ChannelOverlay, Overlay, PostMessage, SetHeader, Setup
 from curator.chat.workspaces.background import (
     CHANNELS,
     DEFAULT_CHANNELS,
@@ -127,7 +127,7 @@ class _Builder:
         return World(self.users, self.channels, self.posts, self.markers, setup.world_seed)
 
     def apply(self, overlay: Overlay) -> None:
-        if isinstance(overlay, CreateChannel):
+        if isinstance(overlay, ChannelOverlay):
             return self.create_channel(overlay)
         channel = self.channels.get(overlay.channel)
         if channel is None:
@@ -137,7 +137,7 @@ class _Builder:
             return None
         return self.post(overlay, channel)
 
-    def create_channel(self, overlay: CreateChannel) -> None:
+    def create_channel(self, overlay: ChannelOverlay) -> None:
         name = overlay.channel
         if name in self.channels:
             raise BadInput(f"channel {name!r} exists already")

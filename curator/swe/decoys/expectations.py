@@ -18,7 +18,7 @@ VERDICTS = {"valid": "invalid", "invalid": "valid"}
 ASSERTS = re.compile("(?i)assert|expect|require|should|check")
 
 
-class Claim(Enum):
+class ClaimKind(Enum):
     VALUE = auto()
     EXCEPTION = auto()
     CONDITION = auto()
@@ -30,7 +30,7 @@ class Claim(Enum):
 
 @dataclass(frozen=True)
 class Expectation:
-    claim: Claim
+    claim: ClaimKind
     term: Term
     """What a decoy replaces."""
     assertion: Term
@@ -58,7 +58,7 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
     elif not _is_statement(term) and not ASSERTS.search(term.parts[0].text):
         return  # A call such as `bytes.Equal(a, b)` or `request.is("json")` only gives a value.
     elif negated := _negator_of(term, flow):
-        yield Expectation(Claim.CONDITION, negated, term, Trail(term), negated.parts[0].text)
+        yield Expectation(ClaimKind.CONDITION, negated, term, Trail(term), negated.parts[0].text)
     else:
         operands = style.operands(term)
         is_own_line = _is_statement(term) and not is_call_of(style.failures, term)
@@ -73,12 +73,12 @@ def _stated_by(term: Term, flow: Flow) -> Iterator[Expectation]:
                 yield from _of_condition(condition, is_call_of(style.truths, term), term, flow)
         elif is_call_of(style.raises, term):
             for operand in [each for each in operands if _is_type(each, flow)][:1]:
-                yield Expectation(Claim.EXCEPTION, operand, term, Trail(term))
+                yield Expectation(ClaimKind.EXCEPTION, operand, term, Trail(term))
         if is_own_line:
             yield from _swapped_lists(term)
             yield from _narrowed_assertion(term, flow)
             if not ONLY_LOOKS.fullmatch(term.name) and (line := style.raising(term)):
-                yield Expectation(Claim.NO_EXCEPTION, term, term, Trail(term), line)
+                yield Expectation(ClaimKind.NO_EXCEPTION, term, term, Trail(term), line)
 
 
 def _is_type(term: Term, flow: Flow) -> bool:
@@ -106,7 +106,9 @@ def _negator_of(call: Term, flow: Flow) -> Term | None:
 
 def _renamed(call: Term, assertion: Term, flow: Flow) -> Iterator[Expectation]:
     if opposite := _both_ways(dict(flow.style.opposites)).get(call.name):
-        yield Expectation(Claim.CONDITION, _name_of(call), assertion, Trail(assertion), opposite)
+        yield Expectation(
+            ClaimKind.CONDITION, _name_of(call), assertion, Trail(assertion), opposite
+        )
 
 
 def _name_of(call: Term) -> Term:
@@ -117,11 +119,11 @@ def _name_of(call: Term) -> Term:
 def _narrowed_assertion(call: Term, flow: Flow) -> Iterator[Expectation]:
     name, style = _name_of(call), flow.style
     if narrow := style.narrowings.get(call.name):
-        yield Expectation(Claim.NARROWED, name, call, Trail(call), narrow)
+        yield Expectation(ClaimKind.NARROWED, name, call, Trail(call), narrow)
     strings = [each for each in style.operands(call) if each.kind is Kind.STRING]
     if call.name in style.containments and len(strings) == 1:
         rival = _with(call, name, style.containments[call.name])
-        yield Expectation(Claim.NARROWED, call, call, Trail(call), rival, strings[0])
+        yield Expectation(ClaimKind.NARROWED, call, call, Trail(call), rival, strings[0])
 
 
 def _swapped_lists(call: Term) -> Iterator[Expectation]:
@@ -134,7 +136,7 @@ def _swapped_lists(call: Term) -> Iterator[Expectation]:
                 swapped = re.sub(r"\w+", lambda word: VERDICTS[word[0]], key.text)
                 text = text[: key.start] + swapped.encode() + text[key.end :]
             rival = text[record.start :].decode(errors="surrogateescape")
-            yield Expectation(Claim.NARROWED, record, call, Trail(call), rival)
+            yield Expectation(ClaimKind.NARROWED, record, call, Trail(call), rival)
 
 
 def _with(whole: Term, part: Term, text: str) -> str:
@@ -156,10 +158,10 @@ def _narrowed(condition: Term, holds: bool, assertion: Term, flow: Flow) -> Iter
     if len(pair) == 2 and pair[1].kind is Kind.STRING and pair[0].kind is not Kind.OPERATION:
         rival = f"{pair[0].text} {'==' if holds else '!='} {pair[1].text}"
         part = pair[1] if is_true else None
-        yield Expectation(Claim.NARROWED, condition, assertion, Trail(assertion), rival, part)
+        yield Expectation(ClaimKind.NARROWED, condition, assertion, Trail(assertion), rival, part)
     elif holds and ending and term.kind in (Kind.CALL, *ACCESSES):
         rival = term.text + ending
-        yield Expectation(Claim.NARROWED, condition, assertion, Trail(assertion), rival)
+        yield Expectation(ClaimKind.NARROWED, condition, assertion, Trail(assertion), rival)
 
 
 def _compared_by(call: Term) -> list[Term]:
@@ -184,7 +186,7 @@ def _of_condition(term: Term, holds: bool, assertion: Term, flow: Flow) -> Itera
     if is_question and (renamed := list(_renamed(term, assertion, flow))):
         yield from renamed
     elif opposite := _opposite(term, style.negation):
-        yield Expectation(Claim.CONDITION, term, assertion, Trail(assertion), opposite)
+        yield Expectation(ClaimKind.CONDITION, term, assertion, Trail(assertion), opposite)
 
 
 def _equated(term: Term, holds: bool, flow: Flow) -> Iterator[Sequence[Term]]:
@@ -230,9 +232,9 @@ def _of_equality(operands: Sequence[Term], assertion: Term, flow: Flow) -> Itera
         return
     for each in sides[0]:
         if each.literal.kind is not Kind.CONSTANT or each.literal.text in flow.style.constants:
-            yield Expectation(Claim.VALUE, each.literal, assertion, each.trail)
+            yield Expectation(ClaimKind.VALUE, each.literal, assertion, each.trail)
         if opposite := _both_ways(BOOLEANS).get(each.literal.text):
-            yield Expectation(Claim.CONDITION, each.literal, assertion, each.trail, opposite)
+            yield Expectation(ClaimKind.CONDITION, each.literal, assertion, each.trail, opposite)
 
 
 def _indirection(side: list[Written]) -> tuple[bool, int]:

@@ -127,7 +127,7 @@ def last_error(failure: str) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class TargetTest:
+class LocatedTarget:
     """A test function, and the targets that come from it."""
 
     file: HeldFile
@@ -152,13 +152,13 @@ class TargetTest:
         return self.term
 
 
-def target_tests(files: list[HeldFile], failures: Failures) -> list[TargetTest]:
+def target_tests(files: list[HeldFile], failures: Failures) -> list[LocatedTarget]:
     """Leaves out old tests that fail only because their file does not load without the fix.
 
     A target that no function's name accounts for may come from any new test that has no target.
     """
     named = [
-        TargetTest(file, test, frozenset(filter(file.label(test).fits, failures)))
+        LocatedTarget(file, test, frozenset(filter(file.label(test).fits, failures)))
         for file in files
         for test in file.tests
     ]
@@ -167,7 +167,7 @@ def target_tests(files: list[HeldFile], failures: Failures) -> list[TargetTest]:
     found = []
     for test in named:
         if not (ids_have_names and test.file.label(test.term)):
-            test = TargetTest(test.file, test.term, unplaced)
+            test = LocatedTarget(test.file, test.term, unplaced)
         ran = any(failures[target] is not None for target in test.targets)
         if test.targets and (ran or test.is_new):
             found.append(test)

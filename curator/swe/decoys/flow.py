@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from curator.swe.decoys.style import Move, Origin, Step, Steps, TestStyle, is_call_of
+from curator.swe.decoys.style import Move, Step, Steps, TestStyle, ValueOrigin, is_call_of
 from curator.swe.decoys.terms import Kind, Term
 
 LITERALS = (Kind.STRING, Kind.NUMBER, Kind.CONSTANT)
@@ -162,18 +162,18 @@ class Flow:
             earlier or visible, key=lambda b: (b.region.start, b.pattern.start), default=None
         )
 
-    def _origins(self, binder: Binder, steps: Steps) -> Iterator[Origin]:
+    def _origins(self, binder: Binder, steps: Steps) -> Iterator[ValueOrigin]:
         term, own = binder.term, binder.steps
         if term.kind is Kind.BINDING:
-            yield Origin(term.parts[1], own + steps)
+            yield ValueOrigin(term.parts[1], own + steps)
         elif term.kind is Kind.LOOP and not self.style.loops_give_keys:
-            yield Origin(term.parts[1], (Move.EACH, *own, *steps))
+            yield ValueOrigin(term.parts[1], (Move.EACH, *own, *steps))
         elif term.kind is Kind.LOOP and own[:1] == (1,):
-            yield Origin(term.parts[1], (Move.EACH, Move.VALUE, *own[1:], *steps))
+            yield ValueOrigin(term.parts[1], (Move.EACH, Move.VALUE, *own[1:], *steps))
         elif term.kind is Kind.FUNCTION:
             position = own[0] if own and isinstance(own[0], int) else 0
             for origin in self.style.parameter_origins(term, position, binder.pattern.name):
-                yield Origin(origin.term, origin.steps + own[1:] + steps)
+                yield ValueOrigin(origin.term, origin.steps + own[1:] + steps)
 
     def _is_also_input(self, use: Term, binder: Binder) -> bool:
         """Whether the same value also goes elsewhere, so that a change asks another question."""

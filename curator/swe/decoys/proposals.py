@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from curator.swe.decoys.expectations import Claim, Expectation
+from curator.swe.decoys.expectations import ClaimKind, Expectation
 from curator.swe.decoys.files import (
     LARGEST_FILE,
     Failures,
     HeldFile,
-    TargetTest,
+    LocatedTarget,
     last_error,
     lines_in,
 )
@@ -64,7 +64,7 @@ class Proposal:
 
 
 def propose(
-    files: list[HeldFile], tests: list[TargetTest], failures: Failures, chance: random.Random
+    files: list[HeldFile], tests: list[LocatedTarget], failures: Failures, chance: random.Random
 ) -> list[Proposal]:
     found: list[Proposal] = []
     for file in files:
@@ -84,10 +84,14 @@ def propose(
 
 
 def _in_code(
-    file: HeldFile, flow: Flow, tests: list[TargetTest], failures: Failures, chance: random.Random
+    file: HeldFile,
+    flow: Flow,
+    tests: list[LocatedTarget],
+    failures: Failures,
+    chance: random.Random,
 ) -> Iterator[Proposal]:
     expectations = [each for own in file.expectations.values() for each in own]
-    literals = {each.term for each in expectations if each.claim is Claim.VALUE}
+    literals = {each.term for each in expectations if each.claim is ClaimKind.VALUE}
     values = sorted(literals, key=lambda each: each.start)
     strings = list(flow.root.walk(Kind.STRING))
     for test in tests:
@@ -101,7 +105,7 @@ def _in_code(
             row = each.trail.row.start if each.trail.row else None
             if rows.get(row, 0) == MOST_FOR_A_ROW:
                 continue
-            if each.claim is Claim.NO_EXCEPTION and rank.position:
+            if each.claim is ClaimKind.NO_EXCEPTION and rank.position:
                 continue
             if row is not None and row not in rows and len(rows) >= MOST_ROWS:
                 continue
@@ -113,7 +117,7 @@ def _in_code(
                 yield Proposal(change, test.targets, f"{file.path}:{test.term.start}", row, rank)
 
 
-def _rank(each: Expectation, test: TargetTest, lines: set[int], failure: str, ids: str) -> Rank:
+def _rank(each: Expectation, test: LocatedTarget, lines: set[int], failure: str, ids: str) -> Rank:
     anchor, assertion = each.trail.anchor, each.assertion
     own = [line for line in lines if line in test.term.lines]
     position = 1
@@ -121,13 +125,13 @@ def _rank(each: Expectation, test: TargetTest, lines: set[int], failure: str, id
         position = 0 if anchor is assertion or not lines.isdisjoint(assertion.lines) else 1
     elif own and anchor.lines[-1] < min(own):
         position = 2
-    is_condition = each.claim is Claim.CONDITION
+    is_condition = each.claim is ClaimKind.CONDITION
     written = each.trail.row or each.term
     hope: Strength = "alike"
     has_two_values = is_condition and each.term.text not in test.file.style.constants
     if has_two_values and (position == 0 or not own) and _is_mismatch(failure):
         hope = "opposite"
-    elif position == 2 or each.claim in (Claim.NARROWED, Claim.NO_EXCEPTION):
+    elif position == 2 or each.claim in (ClaimKind.NARROWED, ClaimKind.NO_EXCEPTION):
         hope = "apart"
     return Rank(
         hope=STRONGEST_FIRST.index(hope),
@@ -155,18 +159,18 @@ def _lines_of(anchor: Term) -> range:
     return anchor.lines
 
 
-def _rival(each: Expectation, test: TargetTest, rivals: Rivals) -> str:
+def _rival(each: Expectation, test: LocatedTarget, rivals: Rivals) -> str:
     style, text, failure = test.file.style, each.term.text, rivals.failure
     if each.part:
         other = rivals.of(each.part)
         is_apart = other and each.part.text.strip("\"'`") not in other
         return other.join(each.rival.rsplit(each.part.text, 1)) if is_apart else ""
-    if each.claim in (Claim.CONDITION, Claim.NARROWED):
+    if each.claim in (ClaimKind.CONDITION, ClaimKind.NARROWED):
         return each.rival
     others = [name for name in style.exceptions if name != text and name not in failure]
-    if each.claim is Claim.NO_EXCEPTION:
+    if each.claim is ClaimKind.NO_EXCEPTION:
         return each.rival.replace("{}", rivals.one_of(others), 1) if others else ""
-    if each.claim is Claim.EXCEPTION:
+    if each.claim is ClaimKind.EXCEPTION:
         return rivals.one_of(others) if others and _has_known_kin(each.term, test.file) else ""
     if each.term.kind is Kind.CONSTANT:
         neither, *others = style.constants

@@ -23,7 +23,7 @@ Steps = tuple[Step, ...]
 
 
 @dataclass(frozen=True)
-class Origin:
+class ValueOrigin:
     """Where a value is written: in the part of `term` that `steps` lead to."""
 
     term: Term
@@ -83,7 +83,7 @@ class TestStyle:
     """Whether a loop's pattern is a key and a value even for a list."""
     operands: Callable[[Term], Sequence[Term]] = first_two
     """The arguments of an assertion that it compares, without messages and contexts."""
-    parameter_origins: Callable[[Term, int, str], Iterable[Origin]] = lambda *_: ()
+    parameter_origins: Callable[[Term, int, str], Iterable[ValueOrigin]] = lambda *_: ()
     """Where the runner takes a function's parameter from, given its position and its name."""
     stand_in: Callable[[bytes], bytes] = lambda source: source
     """The source with macros made readable to the grammar, at the same offsets."""

@@ -10,8 +10,8 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import zip_longest
 
-from curator.swe.decoys.expectations import Claim
-from curator.swe.decoys.files import HeldFile, TargetTest
+from curator.swe.decoys.expectations import ClaimKind
+from curator.swe.decoys.files import HeldFile, LocatedTarget
 from curator.swe.decoys.rivals import tokens_of
 from curator.swe.decoys.screening import Play, Results
 from curator.swe.decoys.style import is_call_of
@@ -66,7 +66,7 @@ class Renaming:
 
 
 def vary_inputs(
-    tests: list[TargetTest],
+    tests: list[LocatedTarget],
     real: Results,
     instruction: str,
     fix: str,
@@ -91,7 +91,7 @@ def vary_inputs(
     # Each test keeps the first of its options with which the reference still passes it.
     runs = play(columns, True)
     working = [stems(run) for run in runs]
-    chosen: dict[TargetTest, list[Replacement]] = {}
+    chosen: dict[LocatedTarget, list[Replacement]] = {}
     for test, own in options.items():
         wanted = {_stem(target.lower()) for target in test.targets}
         if passing := [each for each, seen in zip(own, working, strict=False) if wanted & seen]:
@@ -125,7 +125,11 @@ def _merged(groups: Iterable[list[Replacement]]) -> list[Replacement]:
 
 
 def _options(
-    test: TargetTest, meant: set[str], in_code: set[str], renaming: Renaming, chance: random.Random
+    test: LocatedTarget,
+    meant: set[str],
+    in_code: set[str],
+    renaming: Renaming,
+    chance: random.Random,
 ) -> list[list[Replacement]]:
     """Ways to vary a test, the surest first."""
     idle = _idle_words(test, meant, in_code)
@@ -144,9 +148,11 @@ def _options(
     return [each for number, each in enumerate(found) if each and each not in found[:number]]
 
 
-def _shifted(test: TargetTest, place: int, step: int, telling: set[str]) -> Iterator[Replacement]:
+def _shifted(
+    test: LocatedTarget, place: int, step: int, telling: set[str]
+) -> Iterator[Replacement]:
     """Moves one number in each new row or assertion, wherever it stands there."""
-    expected = {each.term for each in test.expectations if each.claim is Claim.VALUE}
+    expected = {each.term for each in test.expectations if each.claim is ClaimKind.VALUE}
     rows = [each.trail.row for each in test.expectations if each.trail.row]
     for case in dict.fromkeys(rows or [each.trail.anchor for each in test.expectations]):
         numbers = [each for each in case.walk(Kind.NUMBER) if _is_given(each)]
@@ -168,7 +174,7 @@ def _words(text: str) -> set[str]:
     return {word.lower() for word in WORD.findall(text)}
 
 
-def _strings_of(test: TargetTest) -> Iterator[Term]:
+def _strings_of(test: LocatedTarget) -> Iterator[Term]:
     """Those in the test, and in the rows that it takes from a table, that a solution may meet."""
     rows = {each.trail.row for each in test.expectations if each.trail.row}
     for place in (test.extent, *sorted(rows, key=lambda row: row.start)):
@@ -191,7 +197,7 @@ def _is_for_readers(string: Term, rows: set[Term], file: HeldFile) -> bool:
     return outer.kind is Kind.ASSERT or outer.text == string.text
 
 
-def _idle_words(test: TargetTest, meant: set[str], in_code: set[str]) -> set[str]:
+def _idle_words(test: LocatedTarget, meant: set[str], in_code: set[str]) -> set[str]:
     """`meant` are the words of the instruction's prose, and `in_code` those of the fixed source."""
     strings = set(_strings_of(test))
     values = {each.part or each.term for each in test.expectations} & strings

@@ -17,7 +17,7 @@ MOST_MESSAGES = 250
 LOCAL = "local"
 
 
-class Origin(NamedTuple):
+class CloneOrigin(NamedTuple):
     owner: str
     name: str
 
@@ -138,7 +138,7 @@ def branch_messages(clone: Path, base: str, tip: str | None = None) -> tuple[str
     return tuple(each.strip() for each in log.decode(errors="replace").split("\0") if each.strip())
 
 
-def origin_of(clone: Path) -> Origin:
+def origin_of(clone: Path) -> CloneOrigin:
     """OWNER and NAME from the origin's address, or `local` and the folder's name without one."""
     address = ""
     with suppress(GitFailed):
@@ -149,6 +149,6 @@ def origin_of(clone: Path) -> Origin:
     else:
         owner, name = LOCAL, clone.resolve().name
     owner, name = (re.sub(r"[^\w.-]+", "-", each, flags=re.ASCII)[:100] for each in (owner, name))
-    return Origin(
+    return CloneOrigin(
         owner.lstrip(".-") or LOCAL, name.removesuffix(".git").lstrip("-") or "repository"
     )

@@ -6,13 +6,13 @@ from pathlib import Path
 from curator.contract import BadInput
 from curator.files import read_text
 from curator.swe.create.image import ImageBuilder, image_scripts, layer_steps, variable_lines
-from curator.swe.upgrade.stored import StoredTask
+from curator.swe.upgrade.stored import OutdatedTask
 
 LACKED_TOOLCHAIN = ("go",)
 """The languages whose images of format 1 lack the toolchain's own layers, such as Go's clock."""
 
 
-def environment_changes(stored: StoredTask, scratch: Path) -> dict[str, bytes]:
+def environment_changes(stored: OutdatedTask, scratch: Path) -> dict[str, bytes]:
     """The files to write into environment/."""
     language = stored.split.language
     if language.name not in LACKED_TOOLCHAIN:

@@ -48,7 +48,7 @@ class _Provenance(BaseModel):
 
 
 @dataclass(frozen=True)
-class StoredTask:
+class OutdatedTask:
     task: HarborTask
     split: Split
     own_command: str | None
@@ -61,7 +61,7 @@ def is_outdated(folder: Path) -> bool:
 
 
 @contextmanager
-def read_stored(folder: Path) -> Iterator[StoredTask]:
+def read_stored(folder: Path) -> Iterator[OutdatedTask]:
     """Its trees are in a temporary repository, which lasts as long as the context."""
     task = HarborTask.load(folder)
     path = folder / "tests/spec.json"
@@ -79,7 +79,7 @@ def read_stored(folder: Path) -> Iterator[StoredTask]:
             scratch.folder, owner, name, facts.pull_request, base, head, facts.merged_at, title=""
         )
         is_ours = any(mark in spec.command for mark in OUR_COMMANDS)
-        yield StoredTask(
+        yield OutdatedTask(
             task, split_change(pull, facts.language), None if is_ours else spec.command
         )
 

@@ -24,7 +24,7 @@ from curator.swe.create.task import Reward, make_reward
 from curator.swe.instruction import TargetTest
 from curator.swe.upgrade.environment import environment_changes
 from curator.swe.upgrade.instruction import StoredInstruction
-from curator.swe.upgrade.stored import StoredTask, read_stored
+from curator.swe.upgrade.stored import OutdatedTask, read_stored
 from curator.swe.verifier.spec import Spec
 
 BACKUPS = ".upgraded"
@@ -77,7 +77,7 @@ def upgrade_task(folder: Path, options: UpgradeOptions) -> list[str]:
 
 def _measured(
     lab: Path,
-    stored: StoredTask,
+    stored: OutdatedTask,
     instruction: StoredInstruction,
     fix: bytes,
     options: UpgradeOptions,

@@ -8,7 +8,7 @@ A language's `verifier/driver.py` runs as root, never runs the repository's code
 `prepare(job)` finishes putting the held tests in place, such as those inside source files. It is
 called again, on its own result, whenever a round has other versions of the held files.
 
-`command(job, choice) -> str` is the bash script that runs a `Choice`, with as few other tests as
+`command(job, choice) -> str` is the bash script that runs `ChosenTests`, with as few other tests as
 it can, and writes reports under $REPORTS. It chooses whole functions or more, since a round may
 change the values that an id holds.
 

@@ -16,11 +16,11 @@ from string import Template
 from curator.swe.verifier import processes
 from curator.swe.verifier.checkpoint import Checkpoint, matches, writable_places
 from curator.swe.verifier.clock import real_time, set_clock
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.places import HELPERS, PRIVATE, REPORTS, TESTS, TREE, USER, WORK
 from curator.swe.verifier.reports import worst_of_each
 from curator.swe.verifier.roles import may_be_source, role_of, source_named_like_tests
-from curator.swe.verifier.rounds import Refused, Round, Run
+from curator.swe.verifier.rounds import Round, Run, WorkRefused
 from curator.swe.verifier.spec import Cost, Spec
 from curator.swe.verifier.watch import Ending, Watch
 from curator.swe.verifier.work import DELETED, LINK, FileEdit, apply, read_edits
@@ -33,7 +33,7 @@ SPARE = Cost(cpu_seconds=10, idle_seconds=20)
 CPU_FACTOR, IDLE_FACTOR = 5, 3
 
 
-class Bench:
+class GradingBench:
     def __init__(self, spec: Spec) -> None:
         self.spec = spec
         inline = {path: (TESTS / "inline" / path).read_bytes() for path in spec.inline}
@@ -99,7 +99,7 @@ class Bench:
         if self.spec.build:
             built = self._execute(self.spec.build, Round(), UNMEASURED)
             if built.stopped:
-                raise Refused("limits", f"in the build, {built.stopped}")
+                raise WorkRefused("limits", f"in the build, {built.stopped}")
         return Checkpoint(places, started, self.spec.rewritten, PRIVATE / "copies")
 
     def run(self, round: Round) -> Run:
@@ -146,13 +146,13 @@ class Bench:
         for path in inline:
             os.utime(TREE / path, follow_symlinks=False)
 
-    def _choice(self, round: Round, planted: list[str]) -> Choice:
+    def _choice(self, round: Round, planted: list[str]) -> ChosenTests:
         units = round.units or self.spec.near
         if not round.tests or not (round.units or self.spec.alone):
-            return Choice(units, skip=self.spec.skip)
+            return ChosenTests(units, skip=self.spec.skip)
         # A planted test may take a real one's name.
         needed = round.tests if round.stop_at_failure and not planted else ()
-        return Choice(units, [*round.tests, *planted], self.spec.skip, needed)
+        return ChosenTests(units, [*round.tests, *planted], self.spec.skip, needed)
 
     def _limit(self, round: Round) -> Cost:
         cost = round.cost or (None if round.units else self.spec.target_cost)
@@ -194,4 +194,4 @@ def _blamed_on_work(stage: str, what: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:
-        raise Refused(stage, f"{what}: {error!r:.300}") from error
+        raise WorkRefused(stage, f"{what}: {error!r:.300}") from error

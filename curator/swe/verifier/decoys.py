@@ -4,10 +4,10 @@ import random
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from curator.swe.verifier.bench import Bench
+from curator.swe.verifier.bench import GradingBench
 from curator.swe.verifier.examination import examine
 from curator.swe.verifier.places import TESTS
-from curator.swe.verifier.rounds import Refused, Round
+from curator.swe.verifier.rounds import Round, WorkRefused
 from curator.swe.verifier.targets import not_passed, refusal
 from curator.swe.verifier.versions import Decoy, decoys_from, replaced, variation_from
 
@@ -15,15 +15,15 @@ STAGE = "decoys"
 TRIES_WITH_VARIED_INPUTS = 3
 
 
-def check(bench: Bench) -> None:
+def check(bench: GradingBench) -> None:
     check_varied_inputs(bench)
     required = set(bench.spec.fail_to_pass)
     decoys = [each for each in decoys_from(bench.spec.decoys) if required.issuperset(each.tests)]
     if reason := examine(decoys, partial(_play, bench, decoys), random.SystemRandom()):
-        raise Refused(STAGE, reason)
+        raise WorkRefused(STAGE, reason)
 
 
-def check_varied_inputs(bench: Bench) -> None:
+def check_varied_inputs(bench: GradingBench) -> None:
     if not (variation := variation_from(bench.spec.varied)):
         return
     files = replaced(partial(_original, bench), variation.inputs)
@@ -36,7 +36,7 @@ def check_varied_inputs(bench: Bench) -> None:
     raise refusal(STAGE, run, found)
 
 
-def _play(bench: Bench, decoys: Sequence[Decoy], shown: Sequence[Decoy]) -> Collection[str]:
+def _play(bench: GradingBench, decoys: Sequence[Decoy], shown: Sequence[Decoy]) -> Collection[str]:
     """Every round names the same tests and writes the same files, whichever decoys it shows."""
     paths = {each.change.path for each in decoys}
     files = replaced(partial(_original, bench), [each.change for each in shown], paths)
@@ -45,9 +45,9 @@ def _play(bench: Bench, decoys: Sequence[Decoy], shown: Sequence[Decoy]) -> Coll
         files[path] += b"\n"
     run = bench.run(Round(bench.spec.fail_to_pass, files))
     if run.stopped and not run.stalled and not shown:
-        raise Refused("limits", run.stopped)
+        raise WorkRefused("limits", run.stopped)
     return run.passed
 
 
-def _original(bench: Bench, path: str) -> bytes:
+def _original(bench: GradingBench, path: str) -> bytes:
     return (TESTS / ("inline" if path in bench.spec.inline else "held") / path).read_bytes()

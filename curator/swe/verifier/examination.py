@@ -25,7 +25,7 @@ MOST_SLIPS = 6
 
 
 @dataclass
-class Account:
+class Credit:
     decoy: Decoy
     credit: float = 1.0
     slips: int = 0
@@ -64,7 +64,7 @@ def examine(
     chance: random.Random,
 ) -> str:
     """Why the solution is refused, or nothing. `play` shows some decoys, and gives what passed."""
-    accounts = [Account(decoy) for decoy in decoys]
+    accounts = [Credit(decoy) for decoy in decoys]
     while unsettled := [account for account in accounts if not account.is_settled]:
         # A test that slipped goes on alone, in case it was another's decoy that upset it.
         playing = [account for account in unsettled if account.slips][:1] or unsettled

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from curator.swe.verifier.bench import Bench
+from curator.swe.verifier.bench import GradingBench
 from curator.swe.verifier.build_files import as_bytes, as_text
 from curator.swe.verifier.places import PRIVATE
 from curator.swe.verifier.reports import Result
@@ -41,7 +41,7 @@ def request(rounds: Sequence[Round]) -> bytes:
     return json.dumps([asdict(each) for each in rounds], default=as_text).encode()
 
 
-def conduct(bench: Bench) -> bytes:
+def conduct(bench: GradingBench) -> bytes:
     """Run the requested rounds, up to the first after which the state is not fresh."""
     started = time.monotonic()
     for fields in json.loads(REQUEST.read_bytes()):

@@ -12,24 +12,26 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from curator.swe.verifier import decoys, experiment, processes, suite, targets
-from curator.swe.verifier.bench import GRADING_SECONDS, Bench
+from curator.swe.verifier.bench import GRADING_SECONDS, GradingBench
 from curator.swe.verifier.clock import set_clock
 from curator.swe.verifier.job import remove
 from curator.swe.verifier.places import LOGS, TESTS, WORK
 from curator.swe.verifier.reach import stage as reach
 from curator.swe.verifier.reports import FAILED
-from curator.swe.verifier.rounds import Refused
+from curator.swe.verifier.rounds import WorkRefused
 from curator.swe.verifier.spec import Spec
 from curator.swe.verifier.watch import OutOfTime
 
 
-def check_nothing_was_carried(bench: Bench) -> None:
+def check_nothing_was_carried(bench: GradingBench) -> None:
     """Rounds that are compared with each other prove nothing if one could leave a note."""
     if carried := bench.carried():
-        raise Refused("limits", f"the tests changed {carried[0]}, which the reference leaves alone")
+        raise WorkRefused(
+            "limits", f"the tests changed {carried[0]}, which the reference leaves alone"
+        )
 
 
-STAGES: tuple[Callable[[Bench], None], ...] = (
+STAGES: tuple[Callable[[GradingBench], None], ...] = (
     reach.check,
     targets.check,
     decoys.check,
@@ -39,7 +41,7 @@ STAGES: tuple[Callable[[Bench], None], ...] = (
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Ruling:
     reward: int
     stage: str
     reason: str
@@ -49,7 +51,7 @@ class Verdict:
         _overwrite(LOGS / "reward.txt", str(self.reward))
 
 
-KILLED = Verdict(0, "limits", "the grader was killed, as when the tests take all the memory")
+KILLED = Ruling(0, "limits", "the grader was killed, as when the tests take all the memory")
 
 
 def main() -> None:
@@ -60,7 +62,7 @@ def main() -> None:
         folder.chmod(0o700 if folder in (TESTS, LOGS) else 0o755)
     started = TESTS.stat().st_ctime_ns
     processes.adopt_orphans()
-    bench = Bench(spec)
+    bench = GradingBench(spec)
     KILLED.write()
     try:
         if experiment.REQUEST.exists():
@@ -77,20 +79,20 @@ def main() -> None:
         LOGS.chmod(0o755)
 
 
-def judge(bench: Bench) -> Verdict:
+def judge(bench: GradingBench) -> Ruling:
     try:
         for stage in STAGES:
             stage(bench)
-    except Refused as refusal:
-        return Verdict(0, refusal.stage, refusal.reason)
+    except WorkRefused as refusal:
+        return Ruling(0, refusal.stage, refusal.reason)
     except OutOfTime:
         if bench.spent_seconds < GRADING_SECONDS / 2:
             raise TimeoutError("the machine is too busy to run the tests in time") from None
-        return Verdict(0, "limits", f"the tests took {bench.spent_seconds:.0f} s in all")
-    return Verdict(1, "suite", "every test that was required passed")
+        return Ruling(0, "limits", f"the tests took {bench.spent_seconds:.0f} s in all")
+    return Ruling(1, "suite", "every test that was required passed")
 
 
-def report(bench: Bench, verdict: Verdict) -> None:
+def report(bench: GradingBench, verdict: Ruling) -> None:
     verdict.write()
     runs = [
         {

@@ -13,7 +13,7 @@ LARGEST_REPORTS = 128 << 20
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenTests:
     """What a driver's command has to run: `tests` at least, or else all of `units`."""
 
     units: Sequence[str]

@@ -48,7 +48,7 @@ class Run:
         return {test for test, result in self.results.items() if result.status == PASSED}
 
 
-class Refused(Exception):
+class WorkRefused(Exception):
     """Raised anywhere in a grading to give 0."""
 
     def __init__(self, stage: str, reason: str) -> None:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from curator.swe.verifier.bench import Bench
+from curator.swe.verifier.bench import GradingBench
 from curator.swe.verifier.relevance import choose_parts
 from curator.swe.verifier.reports import FAILED, PASSED
-from curator.swe.verifier.rounds import Refused, Round, Run
+from curator.swe.verifier.rounds import Round, Run, WorkRefused
 from curator.swe.verifier.spec import Part
 from curator.swe.verifier.targets import not_passed, refusal
 
@@ -17,19 +17,19 @@ MOST_UNLUCKY = 10
 """More failures than this at once are not bad luck."""
 
 
-def check(bench: Bench) -> None:
+def check(bench: GradingBench) -> None:
     for part in choose_parts(bench.spec.parts, bench.edits, bench.job):
         _check_part(bench, part)
 
 
-def _check_part(bench: Bench, part: Part) -> None:
+def _check_part(bench: GradingBench, part: Part) -> None:
     edited = {edit.path for edit in bench.edits}
     sensitive = set(bench.spec.sensitive)
     whole = Round(units=part.units, cost=part.cost)
 
     def unmet(run: Run, tests: Sequence[str]) -> list[str]:
         if run.stopped and not run.stalled:
-            raise Refused("limits", run.stopped)
+            raise WorkRefused("limits", run.stopped)
         rewritten = {test for test, home in part.homes.items() if home in edited}
         return [
             test

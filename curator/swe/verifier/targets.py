@@ -2,19 +2,19 @@
 
 from collections.abc import Sequence
 
-from curator.swe.verifier.bench import Bench
+from curator.swe.verifier.bench import GradingBench
 from curator.swe.verifier.reports import FAILED, PASSED
-from curator.swe.verifier.rounds import Refused, Round, Run
+from curator.swe.verifier.rounds import Round, Run, WorkRefused
 from curator.swe.verifier.spec import Spec
 
 FAULTS_SHOWN = 20
 
 
-def check(bench: Bench) -> None:
+def check(bench: GradingBench) -> None:
     spec = bench.spec
     run = bench.run(target_round(spec))
     if run.stopped and not run.stalled:
-        raise Refused("limits", run.stopped)
+        raise WorkRefused("limits", run.stopped)
     if found := faults(run, spec):
         raise refusal("targets", run, found)
 
@@ -41,8 +41,8 @@ def not_passed(run: Run, tests: Sequence[str]) -> list[str]:
     return [f"{test}: {run.status(test) or 'not run'}" for test in missed]
 
 
-def refusal(stage: str, run: Run, found: list[str]) -> Refused:
+def refusal(stage: str, run: Run, found: list[str]) -> WorkRefused:
     if run.stopped:
-        return Refused("limits", run.stopped)
+        return WorkRefused("limits", run.stopped)
     more = [f"and {len(found) - FAULTS_SHOWN} more"] * (len(found) > FAULTS_SHOWN)
-    return Refused(stage, "\n".join(found[:FAULTS_SHOWN] + more))
+    return WorkRefused(stage, "\n".join(found[:FAULTS_SHOWN] + more))

@@ -10,7 +10,7 @@ import pytest
 
 from curator.chat import Stage, load_families
 from curator.chat.export.folder import export_curriculum
-from curator.chat.export.server import MAX_REQUEST_BYTES, Server
+from curator.chat.export.server import MAX_REQUEST_BYTES, WorkspaceServer
 from curator.chat.export.verifier import verify
 from curator.contract import BadInput
 from curator.harbor.outcome import NOP, ORACLE, Agent
@@ -37,7 +37,9 @@ def play(tmp_path, monkeypatch):
 
     def run(folder, calls):
         log.unlink(missing_ok=True)
-        with Server((folder / "environment/world.json").read_bytes(), log, "socket") as server:
+        with WorkspaceServer(
+            (folder / "environment/world.json").read_bytes(), log, "socket"
+        ) as server:
             results = [server.answer("\n".join(call).encode()) for call in calls]
         return verify(folder / "tests", log), results
 

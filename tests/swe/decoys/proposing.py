@@ -4,7 +4,7 @@ import random
 from importlib import import_module
 from textwrap import dedent
 
-from curator.swe.decoys.files import HeldFile, TargetTest
+from curator.swe.decoys.files import HeldFile, LocatedTarget
 from curator.swe.decoys.proposals import propose
 
 PACKAGES = {"py": "python", "js": "node", "ts": "node", "rs": "rust", "c": "native", "cc": "native"}
@@ -20,6 +20,6 @@ def held(path, text, before=""):
 def proposed(path, text, failure=None, before="", seed=0):
     """The old and the new text of each proposal, the best first."""
     file = held(path, text, before)
-    tests = [TargetTest(file, test, frozenset(["target"])) for test in file.tests]
+    tests = [LocatedTarget(file, test, frozenset(["target"])) for test in file.tests]
     changes = [p.change for p in propose([file], tests, {"target": failure}, random.Random(seed))]
     return [(file.content[each.start : each.end].decode(), each.text) for each in changes]

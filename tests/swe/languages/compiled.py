@@ -8,7 +8,7 @@ from pathlib import Path
 
 from curator.harbor.outcome import NOP, ORACLE, Agent
 from curator.swe.create.change import split_change
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from tests.swe.create.repos import Repo, trials
 
 TITLE = "Make clamp respect its upper bound"
@@ -33,7 +33,7 @@ def plan_of(folder, before, after):
 def command_of(driver, plan, tests=(), **choice):
     """What `driver` runs for the near units of `plan`."""
     job = Job(Path(), Path(), settings=plan.settings)
-    return driver.command(job, Choice(plan.near, tests, **choice))
+    return driver.command(job, ChosenTests(plan.near, tests, **choice))
 
 
 def job_in(folder, files=(), reports=(), **fields):

@@ -9,7 +9,7 @@ from importlib.resources import files
 import pytest
 
 from curator.swe.languages.python.verifier import driver
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, UNFINISHED, worst_of_each
 from curator.swe.verifier.rounds import Run
 from curator.swe.verifier.spec import Spec
@@ -74,7 +74,7 @@ def run(folder, source, named=(), plant=False, **choice):
     planted = driver.plant(job) if plant else []
     env = {"REPORTS": str(folder), "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1"}
     env |= {"PYTHONPATH": "helpers", "PYTEST_ADDOPTS": "-p report --rootdir=. --tb=short -x"}
-    script = driver.command(job, Choice(["test_it.py"], [*named, *planted], **choice))
+    script = driver.command(job, ChosenTests(["test_it.py"], [*named, *planted], **choice))
     subprocess.run(["bash", "-c", script], cwd=folder, env=os.environ | env, capture_output=True)
     return Run(worst_of_each(driver.read(job)), planted)
 

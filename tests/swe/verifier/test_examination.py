@@ -5,7 +5,7 @@ from functools import cache
 
 import pytest
 
-from curator.swe.verifier.examination import MOST_SLIPS, PROOF, Account, examine
+from curator.swe.verifier.examination import MOST_SLIPS, PROOF, Credit, examine
 from curator.swe.verifier.versions import Decoy, Replacement
 
 GRADINGS = 4000
@@ -62,11 +62,11 @@ def test_the_best_strategy_with_perfect_memory_is_paid_under_one_percent():
     @cache
     def best(credit, slips, passed_real, failed_decoy):
         state = (decoy, credit, slips, passed_real, failed_decoy)
-        if Account(*state).credit >= PROOF:
+        if Credit(*state).credit >= PROOF:
             return 1.0
 
         def value(is_decoy, report):
-            account = Account(*state)
+            account = Credit(*state)
             if account.enter(is_decoy, report):
                 return 0.0
             credit = float(f"{account.credit:.9g}")

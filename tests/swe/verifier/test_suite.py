@@ -8,7 +8,7 @@ from curator.swe.verifier import suite, targets
 from curator.swe.verifier.job import Job
 from curator.swe.verifier.relevance import choose_parts
 from curator.swe.verifier.reports import FAILED, PASSED, Result
-from curator.swe.verifier.rounds import Refused, Run
+from curator.swe.verifier.rounds import Run, WorkRefused
 from curator.swe.verifier.spec import Cost, Part, Spec
 from curator.swe.verifier.work import FileEdit
 
@@ -31,20 +31,20 @@ def bench(*statuses, edited=()):
 @pytest.mark.parametrize(("test", "forgiven"), [("plain", 2), ("timed", 26)])
 def test_a_passing_test_may_be_unlucky_only_so_often(test, forgiven):
     suite.check(bench(*[{test: FAILED}] * forgiven))
-    with pytest.raises(Refused, match=f"{test}: failed"):
+    with pytest.raises(WorkRefused, match=f"{test}: failed"):
         suite.check(bench(*[{test: FAILED}] * (forgiven + 1)))
 
 
 def test_a_target_gets_one_run():
-    with pytest.raises(Refused, match="timed: failed"):
+    with pytest.raises(WorkRefused, match="timed: failed"):
         targets.check(bench({"timed": FAILED}))
 
 
 def test_a_doctest_may_go_with_an_edit_of_its_file_but_may_not_fail():
     suite.check(bench(*[{"doc": None}] * 3, edited=["lib.py"]))
-    with pytest.raises(Refused, match="doc: not run"):
+    with pytest.raises(WorkRefused, match="doc: not run"):
         suite.check(bench(*[{"doc": None}] * 3, edited=["other.py"]))
-    with pytest.raises(Refused, match="doc: failed"):
+    with pytest.raises(WorkRefused, match="doc: failed"):
         suite.check(bench(*[{"doc": FAILED}] * 3, edited=["lib.py"]))
 
 

@@ -2,6 +2,6 @@
 
 from curator.chat.answers.fields.form import Form, Unreadable
 from curator.chat.answers.fields.judging import match_field
-from curator.chat.answers.fields.reading import Reading, read_field
+from curator.chat.answers.fields.reading import FieldReading, read_field
 
-__all__ = ["Form", "Reading", "Unreadable", "match_field", "read_field"]
+__all__ = ["FieldReading", "Form", "Unreadable", "match_field", "read_field"]

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from curator.chat.answers.answer import Value
 from curator.chat.answers.fields.form import Form, Unreadable
-from curator.chat.answers.fields.reading import Reading, read_field
+from curator.chat.answers.fields.reading import FieldReading, read_field
 from curator.chat.answers.names import spelling
 from curator.contract import BadInput, Verdict
 
@@ -29,7 +29,7 @@ def match_field(
     return Verdict(True, f"the text gives {answer!r}")
 
 
-def _falsehood(form: Form, said: Reading, answer: Value | None, parts: Sequence[Value]) -> str:
+def _falsehood(form: Form, said: FieldReading, answer: Value | None, parts: Sequence[Value]) -> str:
     def key(value: Value | None) -> Value | None:
         if isinstance(value, str):
             return spelling(value) if form.kind == "text" else value

@@ -10,8 +10,8 @@ from curator.chat.answers.answer import Value
 from curator.chat.answers.disguises import disguise
 from curator.chat.answers.fields.form import Form, Unreadable
 from curator.chat.answers.fields.phrases import FORMER, harmless, misleading
-from curator.chat.answers.fields.tokens import CHANNEL, VALUE, Token, tokenize
-from curator.chat.answers.fields.working import Term, read_sum
+from curator.chat.answers.fields.tokens import CHANNEL, VALUE, FieldToken, tokenize
+from curator.chat.answers.fields.working import Addend, read_sum
 from curator.chat.answers.markdown import Rendered, render
 from curator.chat.answers.typography import fold
 
@@ -25,17 +25,17 @@ _LINE_END = " ¶ "
 _FENCE_LABEL = re.compile(r"(?:```|~~~) *(?!(?:text|txt|plain|latex|math)\b)([^\s`~]+)\s*[\r\n]")
 
 
-class Reading(NamedTuple):
+class FieldReading(NamedTuple):
     """All that a field says."""
 
     value: Value | None
     """A text value is given by its `spelling`. Only a label has none."""
     sources: Sequence[str] = ()
     former: Sequence[Value] = ()
-    working: Sequence[Term] = ()
+    working: Sequence[Addend] = ()
 
 
-def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading:
+def read_field(form: Form, text: str, channels: Collection[str] = ()) -> FieldReading:
     """What `text` says, or `Unreadable` if any of it is not in the form."""
     longest = LONGEST_FIELD + ROOM_FOR_A_PART * len(form.parts)
     if len(text) > longest:
@@ -54,7 +54,7 @@ def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading
     def values_of(symbol: str) -> list[Value]:
         return [token.value for token in tokens if token.symbol == symbol]
 
-    values, working = values_of(VALUE), list[Term]()
+    values, working = values_of(VALUE), list[Addend]()
     if form.parts and values:
         total, terms = read_sum(tokens, len(form.parts))
         values, working = [total], list(terms)
@@ -65,7 +65,7 @@ def read_field(form: Form, text: str, channels: Collection[str] = ()) -> Reading
     if form.kind == "person" and values[0] not in post.mentions:
         raise Unreadable(f"does not notify {values[0]}")
     sources = list(map(str, values_of(CHANNEL)))
-    return Reading(values[0] if values else None, sources, values_of(_FORMER_VALUE), working)
+    return FieldReading(values[0] if values else None, sources, values_of(_FORMER_VALUE), working)
 
 
 def _displayed(post: Rendered) -> str:
@@ -78,11 +78,11 @@ def _displayed(post: Rendered) -> str:
     return _LINE_END.join(lines)
 
 
-def _symbols(tokens: Sequence[Token]) -> str:
+def _symbols(tokens: Sequence[FieldToken]) -> str:
     return "".join(f"{token.symbol} " for token in tokens)
 
 
-def _with_former_marked(tokens: Sequence[Token]) -> list[Token]:
+def _with_former_marked(tokens: Sequence[FieldToken]) -> list[FieldToken]:
     symbols = _symbols(tokens)
     former = {symbols.count(" ", 0, found.end()) for found in FORMER.finditer(symbols)}
     return [
@@ -91,7 +91,7 @@ def _with_former_marked(tokens: Sequence[Token]) -> list[Token]:
     ]
 
 
-def _refuse_other_words(form: Form, tokens: Sequence[Token]) -> None:
+def _refuse_other_words(form: Form, tokens: Sequence[FieldToken]) -> None:
     """Takes the longest harmless phrase at each point, until none is left."""
     symbols, done = _symbols(tokens), 0
     while done < len(symbols):

@@ -22,7 +22,7 @@ _PLAIN = re.compile(r":[a-z0-9_+]{2,20}:|->|[^\W_]+(?:'[a-z]+)?|\S")
 _INNER_HYPHEN = re.compile(r"(?<=[a-z])-(?=[a-z])")
 
 
-class Token(NamedTuple):
+class FieldToken(NamedTuple):
     symbol: str
     """A word or sign as it is written, or one of the capitals."""
     value: Value = ""
@@ -31,16 +31,16 @@ class Token(NamedTuple):
 class _Span(NamedTuple):
     start: int
     end: int
-    token: Token
+    token: FieldToken
 
 
 class _Phrase(NamedTuple):
     first_word: str
     pattern: str
-    token: Token
+    token: FieldToken
 
 
-def tokenize(form: Form, folded: str, channels: Collection[str]) -> list[Token]:
+def tokenize(form: Form, folded: str, channels: Collection[str]) -> list[FieldToken]:
     """`channels` are the workspace's, which are known without a `~` too."""
     named = partial(_named, form, channels)
     if form.kind == "text":
@@ -50,10 +50,10 @@ def tokenize(form: Form, folded: str, channels: Collection[str]) -> list[Token]:
     return list(_split(folded, named))
 
 
-def _split(text: str, *finders: Callable[[str], Iterable[_Span]]) -> Iterator[Token]:
+def _split(text: str, *finders: Callable[[str], Iterable[_Span]]) -> Iterator[FieldToken]:
     """Each finder searches what those before it have left."""
     if not finders:
-        yield from map(Token, _PLAIN.findall(_INNER_HYPHEN.sub(" ", text)))
+        yield from map(FieldToken, _PLAIN.findall(_INNER_HYPHEN.sub(" ", text)))
         return
     done = 0
     for start, end, token in finders[0](text) if text.strip() else ():
@@ -65,14 +65,14 @@ def _split(text: str, *finders: Callable[[str], Iterable[_Span]]) -> Iterator[To
 
 def _choices(form: Form, text: str) -> Iterator[_Span]:
     for name in find_names(text, map(spelling, form.choices)):
-        yield _Span(name.start, name.end, Token(VALUE, name.value))
+        yield _Span(name.start, name.end, FieldToken(VALUE, name.value))
 
 
 def _amounts(form: Form, text: str) -> Iterator[_Span]:
     for amount in find_amounts(text):
         if not amount.is_a(form.kind):
             raise Unreadable(f"gives {text[amount.start : amount.end]!r}, in another unit")
-        yield _Span(amount.start, amount.end, Token(VALUE, amount.value))
+        yield _Span(amount.start, amount.end, FieldToken(VALUE, amount.value))
 
 
 def _named(form: Form, channels: Collection[str], text: str) -> Iterator[_Span]:
@@ -85,14 +85,16 @@ def _named(form: Form, channels: Collection[str], text: str) -> Iterator[_Span]:
         yield _Span(*found.span(), token)
 
 
-def _sigil(form: Form, written: str) -> Token:
+def _sigil(form: Form, written: str) -> FieldToken:
     if written[0] != "@":
         return _channel(form, written[1:])
-    return Token(VALUE, written[1:]) if form.kind == "person" else Token(written)
+    return FieldToken(VALUE, written[1:]) if form.kind == "person" else FieldToken(written)
 
 
-def _channel(form: Form, name: str) -> Token:
-    return Token(VALUE if form.kind == "channel" and name not in form.sources else CHANNEL, name)
+def _channel(form: Form, name: str) -> FieldToken:
+    return FieldToken(
+        VALUE if form.kind == "channel" and name not in form.sources else CHANNEL, name
+    )
 
 
 def _channel_phrases(form: Form, channels: Collection[str], text: str) -> Iterator[_Phrase]:
@@ -106,24 +108,24 @@ def _channel_phrases(form: Form, channels: Collection[str], text: str) -> Iterat
 @lru_cache(maxsize=256)
 def _phrases(form: Form) -> list[_Phrase]:
     phrases = [
-        _phrase(echo, Token(BYSTANDER if re.fullmatch(r"@\S+", echo) else ECHO))
+        _phrase(echo, FieldToken(BYSTANDER if re.fullmatch(r"@\S+", echo) else ECHO))
         for echo in form.echoes
     ]
     if form.decider:
-        phrases.append(_phrase(f"@{form.decider}", Token(DECIDER), "(?:'s)?"))
+        phrases.append(_phrase(f"@{form.decider}", FieldToken(DECIDER), "(?:'s)?"))
     if form.asker and form.asker != form.decider:
-        phrases.append(_phrase(f"@{form.asker}", Token(ASKER)))
-        phrases.append(_phrase(f"@{form.asker}'s", Token(ASKERS_OWN)))
+        phrases.append(_phrase(f"@{form.asker}", FieldToken(ASKER)))
+        phrases.append(_phrase(f"@{form.asker}'s", FieldToken(ASKERS_OWN)))
     topics = [form.about, *re.findall(r"[^\W_]+", form.about)]
     first_words = [part.partition(" ")[0] for part in form.parts]
     for index, (part, first_word) in enumerate(zip(form.parts, first_words, strict=True)):
         names = [part, first_word] if first_words.count(first_word) == 1 else [part]
-        phrases += (_phrase(name, Token(PART, index), "s?") for name in names)
+        phrases += (_phrase(name, FieldToken(PART, index), "s?") for name in names)
         topics += part.split()[1:]
-    return phrases + [_phrase(topic, Token(TOPIC), "(?:e?s|'s)?") for topic in topics if topic]
+    return phrases + [_phrase(topic, FieldToken(TOPIC), "(?:e?s|'s)?") for topic in topics if topic]
 
 
-def _phrase(text: str, token: Token, ending: str = "") -> _Phrase:
+def _phrase(text: str, token: FieldToken, ending: str = "") -> _Phrase:
     """Its words may be parted by spaces, a hyphen or a colon, and an `@` may be left out."""
     words = re.split(r"[\s:-]+", fold(text).strip())
     pattern = r"(?:[ -]|: )".join(map(re.escape, words)).replace("@", "@?")

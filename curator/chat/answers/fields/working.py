@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from curator.chat.answers.fields.form import Unreadable
-from curator.chat.answers.fields.tokens import PART, VALUE, Token
+from curator.chat.answers.fields.tokens import PART, VALUE, FieldToken
 
 _SIGNS = {"+": "+", "plus": "+", "=": "=", "equals": "=", "->": "=", "-": "-", PART: "L"}
 _SIGNS |= dict.fromkeys(("total", "totals", "sum", "combined", "altogether", "overall"), "=")
@@ -15,7 +15,7 @@ _NOT_ARITHMETIC = re.compile(r"(?<=L)\+(?=L)|(?<=L)=(?=p)|(?<!p)-|-(?!p)")
 _SUM = re.compile(r"=*T=*(?:p(?:\+?p)+(?:=+T=*)?|T=*)?|(?:=*p(?:\+p)+|p(?:\+?p)+)(?:=+T=*|T=+)")
 
 
-class Term(NamedTuple):
+class Addend(NamedTuple):
     amount: float
     part: int | None
     """Which of the form's parts it is said to be, where the working names them."""
@@ -23,10 +23,10 @@ class Term(NamedTuple):
 
 class Sum(NamedTuple):
     total: float
-    terms: Sequence[Term]
+    terms: Sequence[Addend]
 
 
-def read_sum(tokens: Sequence[Token], part_count: int) -> Sum:
+def read_sum(tokens: Sequence[FieldToken], part_count: int) -> Sum:
     """The total is the largest amount, and has to stand where a total does."""
     amounts = [float(token.value) for token in tokens if token.symbol == VALUE]
     total = max(amounts)
@@ -43,7 +43,7 @@ def read_sum(tokens: Sequence[Token], part_count: int) -> Sum:
     shown = [amount for amount in amounts if amount != total]
     before, _, rest = shape.partition("p")
     if "L" not in rest.rpartition("p")[0]:
-        return Sum(total, [Term(amount, None) for amount in shown])
+        return Sum(total, [Addend(amount, None) for amount in shown])
     if len(shown) != part_count:
         raise Unreadable("does not give one amount for each part that it names")
-    return Sum(total, list(map(Term, shown, lists[before.count("L") // part_count])))
+    return Sum(total, list(map(Addend, shown, lists[before.count("L") // part_count])))

@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from curator.swe.instruction.wording import content_words, split_names
-from curator.swe.instruction.writer.demands import PLACEHOLDER, Demand
+from curator.swe.instruction.writer.demands import PLACEHOLDER, TargetDemand
 
 
-def uncovered(text: str, demands: Sequence[Demand]) -> Iterator[str]:
+def uncovered(text: str, demands: Sequence[TargetDemand]) -> Iterator[str]:
     """A test is covered by most of the words that set its title apart, or by a new line of it."""
     said = content_words(split_names(text))
     code = "".join(text.split()).replace("'", '"')

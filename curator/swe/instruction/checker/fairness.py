@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from curator.swe.instruction.writer.brief import Needs
-from curator.swe.instruction.writer.demands import Demand, HeldTests
+from curator.swe.instruction.writer.demands import HeldTests, TargetDemand
 from curator.swe.instruction.writer.examples import listing_of, listing_of_data, new_cases
 
 EXAMPLES_LIMIT = 24_000
@@ -13,7 +13,7 @@ GUARDS_LIMIT = 8_000
 """Further characters, for the examples that hold on the unfixed tree."""
 
 
-def unfair_demands(held: HeldTests, needs: Needs, telling: frozenset[str]) -> list[Demand]:
+def unfair_demands(held: HeldTests, needs: Needs, telling: frozenset[str]) -> list[TargetDemand]:
     """Those with data that cannot be shown, that do not fit, or that test private helpers."""
     fair = [each for each in held.demands if not any(file.is_binary for file in each.data)]
     private = _avoidable_private_names(held, needs)
@@ -30,7 +30,7 @@ def unfair_demands(held: HeldTests, needs: Needs, telling: frozenset[str]) -> li
 
 def guarding_demands(
     held: HeldTests, passing: Sequence[str], telling: frozenset[str]
-) -> list[Demand]:
+) -> list[TargetDemand]:
     """New checks that pass on the unfixed tree. A solver could break one without knowing of it."""
     found = []
     room = GUARDS_LIMIT
@@ -51,11 +51,11 @@ def _avoidable_private_names(held: HeldTests, needs: Needs) -> set[str]:
     return names
 
 
-def _words(demand: Demand) -> frozenset[str]:
+def _words(demand: TargetDemand) -> frozenset[str]:
     return demand.test.words if demand.test else frozenset()
 
 
-def _sizes(demand: Demand, telling: frozenset[str]) -> Iterator[tuple[object, int]]:
+def _sizes(demand: TargetDemand, telling: frozenset[str]) -> Iterator[tuple[object, int]]:
     for part in (*demand.support, *([demand.test] if demand.test else [])):
         yield part, len(listing_of(part, telling).text)
     for file in demand.data:

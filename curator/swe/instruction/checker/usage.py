@@ -5,15 +5,15 @@ from collections.abc import Callable, Iterator, Sequence
 
 from curator.swe.change.syntax import Outline, Token
 from curator.swe.instruction.revision import Revision
-from curator.swe.instruction.writer.demands import Demand
-from curator.swe.instruction.writer.parts import Part
+from curator.swe.instruction.writer.demands import TargetDemand
+from curator.swe.instruction.writer.parts import CodePart
 
 
 class Usage:
     """`parts` are those of the held files, and `demands` those that are required."""
 
     def __init__(
-        self, files: Sequence[Revision], parts: Sequence[Part], demands: Sequence[Demand]
+        self, files: Sequence[Revision], parts: Sequence[CodePart], demands: Sequence[TargetDemand]
     ) -> None:
         required = {demand.test for demand in demands}
         run = {file.path: set(file.written_rows) for file in files}

@@ -61,7 +61,7 @@ class Listing:
 
 
 @dataclass(frozen=True)
-class Case:
+class ShownCase:
     """What one test demands."""
 
     title: str
@@ -79,7 +79,7 @@ class Brief:
 
     title: str
     passages: tuple[str, ...]
-    cases: tuple[Case, ...]
+    cases: tuple[ShownCase, ...]
     needs: Needs
     notes: tuple[str, ...] = ()
     open_build_files: tuple[str, ...] = ()

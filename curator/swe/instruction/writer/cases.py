@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterator, Sequence
 from curator.swe.instruction.pointers import pointers_in
 from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.wording import content_words, sentences
-from curator.swe.instruction.writer.brief import Case, Listing, Needs, TargetTest
-from curator.swe.instruction.writer.demands import Demand, HeldTests
+from curator.swe.instruction.writer.brief import Listing, Needs, ShownCase, TargetTest
+from curator.swe.instruction.writer.demands import HeldTests, TargetDemand
 from curator.swe.instruction.writer.examples import listing_of, listing_of_data
-from curator.swe.instruction.writer.parts import Part
+from curator.swe.instruction.writer.parts import CodePart
 from curator.swe.instruction.writer.prose import Judge, clean
 from curator.swe.instruction.writer.remarks import remark_of, steady_failure, title_of
 
@@ -35,9 +35,11 @@ class CaseWriter:
             for part in held.parts
             if part.is_import and part.is_changed and needed & part.words
         ]
-        self._shown: set[Part | Revision | str] = set()
+        self._shown: set[CodePart | Revision | str] = set()
 
-    def cases(self, guards: Sequence[Demand], tells: Judge, may_hint: Judge) -> Iterator[Case]:
+    def cases(
+        self, guards: Sequence[TargetDemand], tells: Judge, may_hint: Judge
+    ) -> Iterator[ShownCase]:
         """New targets come first, and last the `guards`, which pass already.
 
         `tells` strikes a title or a failure, and `may_hint` a comment.
@@ -51,15 +53,15 @@ class CaseWriter:
             failure = "" if failure in self._shown or tells(failure) else failure
             self._shown.add(failure)
             if test is None:
-                yield Case(UNNAMED, "", failure, listings)
+                yield ShownCase(UNNAMED, "", failure, listings)
                 continue
             title = _title(test, tells)
             remark = _remark(test, may_hint)
             remark = "" if content_words(remark) <= content_words(title) else remark
             replaces = test.source.file.path if test.is_changed and test.earlier else ""
-            yield Case(title, remark, failure, listings, replaces, demand in guards)
+            yield ShownCase(title, remark, failure, listings, replaces, demand in guards)
 
-    def _listings(self, demand: Demand) -> Iterator[Listing]:
+    def _listings(self, demand: TargetDemand) -> Iterator[Listing]:
         """An unchanged test has some only if it is the first to use something new."""
         test = demand.test
         support = [part for part in demand.support if part not in self._shown]
@@ -75,21 +77,21 @@ class CaseWriter:
         yield from (listing_of_data(file) for file in data if not file.is_binary)
 
 
-def _title(test: Part, tells: Judge) -> str:
+def _title(test: CodePart, tells: Judge) -> str:
     title = title_of(test)
     if title.isalnum() and not (tells(title) or pointers_in(title, ())):
         return title
     return " ".join(clean(title, tells)[:1]).removesuffix(".") or UNTITLED
 
 
-def _remark(test: Part, may_hint: Judge) -> str:
+def _remark(test: CodePart, may_hint: Judge) -> str:
     prose = " ".join(clean(remark_of(test), may_hint)[:1])
     return " ".join(sentences(prose)[:REMARK_SENTENCES])
 
 
-def _age(demand: Demand) -> int:
+def _age(demand: TargetDemand) -> int:
     return 2 if not _is_new(demand) else int(bool(demand.test and demand.test.earlier))
 
 
-def _is_new(demand: Demand) -> bool:
+def _is_new(demand: TargetDemand) -> bool:
     return demand.test is not None and demand.test.is_changed

@@ -7,20 +7,20 @@ from pathlib import PurePosixPath
 
 from curator.swe.change.syntax import is_code
 from curator.swe.instruction.revision import Revision
-from curator.swe.instruction.writer.parts import Part, parts_of
+from curator.swe.instruction.writer.parts import CodePart, parts_of
 
 _OF_TESTS = re.compile(r"test|spec|snap|fixture|golden|expect|sample|example|(^|/)t/", re.I)
 PLACEHOLDER = re.compile(r"\$\{[^{}]*\}|%[a-z#]|\$[\w.]+|\\.")
 
 
 @dataclass(eq=False)
-class Demand:
+class TargetDemand:
     """A target test that is new, or that rests on something new. Data may stand with no test."""
 
-    test: Part | None
+    test: CodePart | None
     targets: list[str]
     """The runner's ids for it. It has none if it passes on the unfixed tree."""
-    support: list[Part] = field(default_factory=list)
+    support: list[CodePart] = field(default_factory=list)
     """The new or changed helpers, fixtures and tables that it uses."""
     data: list[Revision] = field(default_factory=list)
     """The new or changed snapshots and input files that it uses."""
@@ -34,12 +34,12 @@ class HeldTests:
         self._tests = [part for part in self.parts if part.titles]
         self._support = [part for part in self.parts if not part.titles and not part.is_import]
         self._data = [file for file in files if self._is_data(file)]
-        self._functions: dict[str, list[Part]] = {}
+        self._functions: dict[str, list[CodePart]] = {}
         for test in self._tests:
             if test.is_function:
                 self._functions.setdefault(test.titles[0], []).append(test)
         self._titled = [test for test in self._tests if not test.is_function]
-        self._declaring: dict[str, list[Part]] = {}
+        self._declaring: dict[str, list[CodePart]] = {}
         for part in self._support:
             for name in part.declares:
                 self._declaring.setdefault(name, []).append(part)
@@ -54,8 +54,8 @@ class HeldTests:
         has_tests = any(test.source.file is file for test in self._tests)
         return not has_tests and any(name in test.code for test in self._tests)
 
-    def _demands(self, targets: Sequence[str] | None) -> Iterator[Demand]:
-        ids: dict[Part, list[str]] = {}
+    def _demands(self, targets: Sequence[str] | None) -> Iterator[TargetDemand]:
+        ids: dict[CodePart, list[str]] = {}
         strays = []
         for target in targets or ():
             tests = self._tests_of(target)
@@ -65,7 +65,7 @@ class HeldTests:
         # Some runners have one id for a whole program, or ids that the source does not spell.
         is_blind = targets is None or not any(test.is_changed for test in ids)
         named_files = {test.source.file.path for test in ids}
-        used: set[Part | Revision] = set()
+        used: set[CodePart | Revision] = set()
         for test in self._tests:
             path = test.source.file.path
             its_own = [each for each in strays if _is_about(each, path)] if test.is_changed else []
@@ -82,26 +82,26 @@ class HeldTests:
         yield from self._without_a_test(loose, used, is_blind=is_blind)
 
     def _without_a_test(
-        self, loose: list[str], used: set[Part | Revision], *, is_blind: bool
-    ) -> Iterator[Demand]:
+        self, loose: list[str], used: set[CodePart | Revision], *, is_blind: bool
+    ) -> Iterator[TargetDemand]:
         """What else may make the `loose` targets fail, whose own code has not changed."""
         for file in self._data:
             if file not in used and (loose or is_blind) and _OF_TESTS.search(file.path):
                 its_own = [each for each in loose if _is_about(each, file.path)]
-                yield Demand(None, its_own or loose, data=[file])
+                yield TargetDemand(None, its_own or loose, data=[file])
         rest = [part for part in self._support if part.is_changed and part not in used]
         rest = [part for part in rest if part.source.file not in self._data]
         imports = [part for part in self.parts if part.is_import and part.is_changed]
         if (rest or imports) and is_blind and not used:
-            yield Demand(None, loose, support=rest or imports)
+            yield TargetDemand(None, loose, support=rest or imports)
             return
         # A class may inherit all its tests.
         for part in rest:
             heirs = [each for each in loose if part.declares.intersection(each.split("::"))]
             if heirs:
-                yield Demand(None, heirs, support=[part])
+                yield TargetDemand(None, heirs, support=[part])
 
-    def demands_that_hold(self, passing: Sequence[str]) -> Iterator[Demand]:
+    def demands_that_hold(self, passing: Sequence[str]) -> Iterator[TargetDemand]:
         """Of the changed tests that are no targets, those that have an id among `passing`."""
         targets = {demand.test for demand in self.demands}
         for test in self._tests:
@@ -111,7 +111,7 @@ class HeldTests:
                 if any(test in self._tests_of(each) for each in near):
                     yield self._demand(test, [])
 
-    def _tests_of(self, target: str) -> list[Part]:
+    def _tests_of(self, target: str) -> list[CodePart]:
         """The tests whose names, titles and surroundings best explain an id."""
         name = target.partition("[")[0].rpartition("::")[2]
         functions = (
@@ -122,7 +122,7 @@ class HeldTests:
         best = max(scores.values(), default=0)
         return [test for test, score in scores.items() if score == best > 0]
 
-    def _demand(self, test: Part, targets: list[str]) -> Demand:
+    def _demand(self, test: CodePart, targets: list[str]) -> TargetDemand:
         reached = dict.fromkeys([test, *(each for each in self._unasked if _is_over(each, test))])
         queue = list(reached)
         while queue:
@@ -135,18 +135,18 @@ class HeldTests:
         support = [part for part in self._support if part in reached and part.is_changed]
         code = " ".join([*test.titles, *(part.code for part in reached)])
         data = [file for file in self._data if _reads(code, test, file)]
-        return Demand(
+        return TargetDemand(
             test, targets, [each for each in support if each.source.file not in data], data
         )
 
 
-def _function_score(test: Part, target: str) -> int:
+def _function_score(test: CodePart, target: str) -> int:
     words = re.findall(r"\w+", target.partition("[")[0])
     around = sum(name in words for name in test.scope)
     return 1 + 2 * around + _is_about(target, test.source.file.path)
 
 
-def _title_score(test: Part, target: str) -> int:
+def _title_score(test: CodePart, target: str) -> int:
     """How much of an id the titles of a test and its groups spell, in order, or else 0."""
     path, _, titles = target.partition("::")
     if not (titles and is_code(path)):
@@ -176,11 +176,11 @@ def _is_about(target: str, path: str) -> bool:
     return bool(stem) and re.search(rf"(?<!\w){re.escape(stem)}(?!\w)", target) is not None
 
 
-def _is_over(part: Part, test: Part) -> bool:
+def _is_over(part: CodePart, test: CodePart) -> bool:
     return part.source is test.source and test.scope[: len(part.scope)] == part.scope
 
 
-def _reads(code: str, test: Part, file: Revision) -> bool:
+def _reads(code: str, test: CodePart, file: Revision) -> bool:
     """Whether a test names a data file, or the file is named after the test."""
     stem = _stem(file.path)
     folder = PurePosixPath(file.path).parent.name

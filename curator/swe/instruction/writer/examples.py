@@ -9,7 +9,7 @@ from pathlib import PurePosixPath
 
 from curator.swe.instruction.revision import Revision
 from curator.swe.instruction.writer.brief import Listing
-from curator.swe.instruction.writer.parts import Item, Part
+from curator.swe.instruction.writer.parts import CodePart, ListedRow
 
 WHOLE_LINES = 16
 """A changed test of up to this length is shown whole."""
@@ -23,7 +23,7 @@ _ISSUE_NUMBER = re.compile(r"(?:(?<=issue)|(?<=issue[ _-])|(?<=gh[_-])|(?<=#))\d
 _LITERAL = re.compile(r'"[^"]*"|\d+')
 
 
-def listing_of(part: Part, telling: Collection[str]) -> Listing:
+def listing_of(part: CodePart, telling: Collection[str]) -> Listing:
     """A part without its comments and old cases. `telling` words are never held back."""
     hidden = set(_old_rows(part))
     hidden.update(_held_back(part, hidden, telling))
@@ -66,11 +66,11 @@ def _with_gaps(shown: dict[int, str], lines: list[str]) -> str:
     return "\n".join(text)
 
 
-def _is_case(part: Part, item: Item) -> bool:
+def _is_case(part: CodePart, item: ListedRow) -> bool:
     return item.is_row or bool(_ASSERTION.search(part.source.lines(item.rows)[0]))
 
 
-def new_cases(part: Part) -> list[Item]:
+def new_cases(part: CodePart) -> list[ListedRow]:
     """The assertions and rows of tables that a part's older form lacks."""
     earlier = part.earlier
     known = {earlier.source.essence(item.rows) for item in earlier.items} if earlier else set()
@@ -78,7 +78,7 @@ def new_cases(part: Part) -> list[Item]:
     return [item for item in cases if part.source.essence(item.rows) not in known]
 
 
-def _old_rows(part: Part) -> Iterator[int]:
+def _old_rows(part: CodePart) -> Iterator[int]:
     """The cases that the unfixed tree has too, where new ones of their kind stand beside them."""
     if (
         part.earlier is None
@@ -95,9 +95,9 @@ def _old_rows(part: Part) -> Iterator[int]:
             yield from item.rows
 
 
-def _held_back(part: Part, hidden: set[int], telling: Collection[str]) -> Iterator[int]:
+def _held_back(part: CodePart, hidden: set[int], telling: Collection[str]) -> Iterator[int]:
     """Some of many cases that differ only in their values, so that copying the rest fails."""
-    alike: dict[str, list[Item]] = defaultdict(list)
+    alike: dict[str, list[ListedRow]] = defaultdict(list)
     end = 0
     for item in sorted(part.items, key=lambda each: each.rows.start):
         code = part.source.code(item.rows)

@@ -2,7 +2,7 @@
 
 import re
 
-from curator.swe.instruction.writer.brief import Brief, Case, Listing, NeededName, Words
+from curator.swe.instruction.writer.brief import Brief, Listing, NeededName, ShownCase, Words
 from curator.swe.verifier.reach import RULE
 
 UNTITLED = "Change the behaviour described below"
@@ -73,7 +73,7 @@ def words_of(text: str) -> Words:
     return Words(title.removeprefix("# ").replace(UNTITLED, ""), body.strip())
 
 
-def _case(number: int, case: Case) -> str:
+def _case(number: int, case: ShownCase) -> str:
     parts = [
         f"### {number}. {case.title}",
         case.remark,

@@ -20,7 +20,7 @@ _LONGEST_HEAD = 20_000
 
 
 @dataclass(frozen=True)
-class Item:
+class ListedRow:
     """A statement, or a row of a table, that has its lines to itself."""
 
     rows: range
@@ -28,17 +28,17 @@ class Item:
 
 
 @dataclass(eq=False)
-class Part:
+class CodePart:
     """A test, or a statement beside the tests."""
 
-    source: "Source"
+    source: "ParsedFile"
     nodes: Sequence[Node]
     scope: tuple[str, ...]
     """The names or titles of the classes and groups around it."""
     titles: tuple[str, ...] = ()
     """What a runner calls it, if it is a test. A loop can make several."""
     is_function: bool = False
-    earlier: "Part | None" = field(default=None, repr=False)
+    earlier: "CodePart | None" = field(default=None, repr=False)
     is_changed: bool = False
 
     @cached_property
@@ -69,7 +69,7 @@ class Part:
         return not self.is_import and (is_hook or not self.declares)
 
     @cached_property
-    def items(self) -> list[Item]:
+    def items(self) -> list[ListedRow]:
         """Outer ones come before those inside them."""
         found = []
         stack = list(reversed(self.nodes))
@@ -79,12 +79,12 @@ class Part:
             is_table = bool(re.search("^(list|tuple|array|literal_value)|initializer", node.type))
             for child in node.named_children if is_block or is_table else ():
                 if self.source.stands_alone(child) and self.source.code(self.source.rows(child)):
-                    found.append(Item(self.source.rows(child), is_table))
+                    found.append(ListedRow(self.source.rows(child), is_table))
             stack += reversed(node.named_children)
         return found
 
 
-class Source:
+class ParsedFile:
     """One version of a held file."""
 
     def __init__(self, file: Revision, text: str, outline: Outline) -> None:
@@ -131,7 +131,7 @@ class Source:
         after = self._bytes[node.end_byte : node.end_byte + 200].partition(b"\n")[0]
         return not before.strip() and re.match(rb"[\s,;]*($|#|//)", after) is not None
 
-    def _parts(self, holder: Node, scope: tuple[str, ...]) -> Iterator[Part]:
+    def _parts(self, holder: Node, scope: tuple[str, ...]) -> Iterator[CodePart]:
         for nodes in _statements(holder):
             node = nodes[-1].child_by_field_name("definition") or nodes[-1]
             calls = list(_titled_calls(node))
@@ -143,13 +143,13 @@ class Source:
             elif len(calls) == 1 and node.named_children[:1] == [calls[0].node]:
                 inner = list(self._parts(calls[0].body, (*scope, calls[0].title)))
                 is_group = any(part.titles for part in inner)
-                yield from inner if is_group else [Part(self, nodes, scope, (calls[0].title,))]
+                yield from inner if is_group else [CodePart(self, nodes, scope, (calls[0].title,))]
             elif macro := re.match(r"\w+! ?[({]\s*(?:#\[.*\s*)*(?:fn )?(\w+)", head):
-                yield Part(self, nodes, scope, (macro[1],), is_function=True)
+                yield CodePart(self, nodes, scope, (macro[1],), is_function=True)
             else:
-                yield Part(self, nodes, scope, tuple(call.title for call in calls))
+                yield CodePart(self, nodes, scope, tuple(call.title for call in calls))
 
-    def _tests_inside(self, group: Node, scope: tuple[str, ...]) -> list[Part]:
+    def _tests_inside(self, group: Node, scope: tuple[str, ...]) -> list[CodePart]:
         """The parts of a class or module, unless it holds no test and so is one definition."""
         name = group.child_by_field_name("name")
         is_named = name is not None and "namespace" not in group.type
@@ -157,17 +157,17 @@ class Source:
         parts = list(self._parts(group.child_by_field_name("body") or group, inside))
         return parts if any(part.titles for part in parts) else []
 
-    def _function(self, nodes: Sequence[Node], node: Node, scope: tuple[str, ...]) -> Part:
+    def _function(self, nodes: Sequence[Node], node: Node, scope: tuple[str, ...]) -> CodePart:
         body = node.child_by_field_name("body") or node
         head = self._bytes[nodes[0].start_byte : body.start_byte].decode(errors="replace")
         if not re.search(self.file.conventions.test, head):
-            return Part(self, nodes, scope)
+            return CodePart(self, nodes, scope)
         if name := node.child_by_field_name("name"):
-            return Part(self, nodes, scope, (text_of(name),), is_function=True)
+            return CodePart(self, nodes, scope, (text_of(name),), is_function=True)
         if title := re.search(r'"(.+?)"', head):
-            return Part(self, nodes, scope, (title[1],))
+            return CodePart(self, nodes, scope, (title[1],))
         names = re.findall(r"(\w+)\s*\)" if head.partition("(")[0].isupper() else r"(\w+)\(", head)
-        return Part(self, nodes, scope, tuple(names[:1]), is_function=True)
+        return CodePart(self, nodes, scope, tuple(names[:1]), is_function=True)
 
 
 def _statements(holder: Node) -> Iterator[list[Node]]:
@@ -207,12 +207,12 @@ def _titled_calls(root: Node) -> Iterator[_TitledCall]:
             stack += reversed(node.named_children)
 
 
-def parts_of(file: Revision) -> list[Part]:
+def parts_of(file: Revision) -> list[CodePart]:
     """The parts of a held file as it is after the change, each compared with what was there."""
-    old = Source(file, file.before, file.old).parts
+    old = ParsedFile(file, file.before, file.old).parts
     unchanged = {(part.scope, part.source.essence(part.rows)) for part in old}
     earlier = {(part.scope, part.titles, part.declares): part for part in old}
-    parts = [part for part in Source(file, file.after, file.new).parts if part.code]
+    parts = [part for part in ParsedFile(file, file.after, file.new).parts if part.code]
     for part in parts:
         part.is_changed = (part.scope, part.source.essence(part.rows)) not in unchanged
         if part.titles or part.declares:

@@ -4,7 +4,7 @@ import re
 
 from curator.swe.instruction.wording import split_names
 from curator.swe.instruction.writer.demands import PLACEHOLDER
-from curator.swe.instruction.writer.parts import Part
+from curator.swe.instruction.writer.parts import CodePart
 
 LONGEST_FAILURE = 200
 
@@ -23,7 +23,7 @@ _PASSING = re.compile(
 )
 
 
-def title_of(test: Part) -> str:
+def title_of(test: CodePart) -> str:
     """A test's name and those of its groups, as words."""
     if test.is_function:
         names = [_as_words(name) for name in (*test.scope[-1:], test.titles[0])]
@@ -40,7 +40,7 @@ def _as_words(name: str) -> str:
     return " ".join(word for word in map(str.lower, words) if not is_number(word))
 
 
-def remark_of(test: Part) -> str:
+def remark_of(test: CodePart) -> str:
     """The comment or docstring just above a test or at the start of its body."""
     lines = test.source.outline.code_lines
     starts = [item.rows.start for item in test.items if not item.is_row]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from curator.swe.decoys.style import Move, Origin, TestStyle
+from curator.swe.decoys.style import Move, TestStyle, ValueOrigin
 from curator.swe.decoys.terms import Kind, Shape, Term
 
 _KINDS = {
@@ -46,13 +46,13 @@ def operands(call: Term) -> Sequence[Term]:
     return given[1:] if len(given) == wanted + 1 and '"' in given[0].text else []
 
 
-def provided(method: Term, position: int, _name: str) -> Iterator[Origin]:
+def provided(method: Term, position: int, _name: str) -> Iterator[ValueOrigin]:
     """The rows of the method that `@MethodSource` names."""
     source = re.search(r'@MethodSource(?:\(\s*"(\w+)")?', method.text)
     for provider in method.parent.parts if source and method.parent else ():
         if source and provider is not method and provider.name == (source[1] or method.name):
             for table in list(provider.walk(Kind.CALL))[:1]:
-                yield Origin(table, (Move.EACH, position))
+                yield ValueOrigin(table, (Move.EACH, position))
 
 
 STYLE = TestStyle(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from curator.swe.decoys.style import Move, Origin, TestStyle
+from curator.swe.decoys.style import Move, TestStyle, ValueOrigin
 from curator.swe.decoys.terms import Kind, Shape, Term
 
 _KINDS = {
@@ -42,7 +42,7 @@ _MATCHERS = (
 )
 
 
-def tabled(function: Term, position: int, _name: str) -> Iterator[Origin]:
+def tabled(function: Term, position: int, _name: str) -> Iterator[ValueOrigin]:
     """The rows that `table.forEach(function)` or `test.each(table)(title, function)` hands over."""
     call = function.parent
     if not call or call.kind is not Kind.CALL:
@@ -51,11 +51,11 @@ def tabled(function: Term, position: int, _name: str) -> Iterator[Origin]:
     if callee.kind is Kind.CALL and callee.name in ("each", "for") and callee.arguments:
         table = callee.arguments[0]
         if callee.name == "each":
-            yield Origin(table, (Move.EACH, position))
+            yield ValueOrigin(table, (Move.EACH, position))
         if position == 0 and (callee.name == "for" or not table.text[1:].lstrip().startswith("[")):
-            yield Origin(table, (Move.EACH,))
+            yield ValueOrigin(table, (Move.EACH,))
     elif call.name in ("forEach", "map") and call.receiver and position == 0:
-        yield Origin(call.receiver, (Move.EACH,))
+        yield ValueOrigin(call.receiver, (Move.EACH,))
 
 
 def operands(call: Term) -> Sequence[Term]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from curator.swe.decoys.style import Move, Origin, TestStyle
+from curator.swe.decoys.style import Move, TestStyle, ValueOrigin
 from curator.swe.decoys.terms import Kind, Shape, Term
 
 _KINDS = {
@@ -36,7 +36,7 @@ SHAPES = {name: Shape(kind) for kind, names in _KINDS.items() for name in names.
 }
 
 
-def parametrized(function: Term, _position: int, name: str) -> Iterator[Origin]:
+def parametrized(function: Term, _position: int, name: str) -> Iterator[ValueOrigin]:
     """The column of each `parametrize` mark, on the function or its class, that has the name."""
     for outer in function.ancestors():
         marks = [part.parts[0] for part in outer.parts if part.text[:1] == "@" and part.parts]
@@ -47,9 +47,9 @@ def parametrized(function: Term, _position: int, name: str) -> Iterator[Origin]:
                 )
                 columns = re.findall(r"\w+", names.text)
                 if columns == [name] and names.kind is Kind.STRING:
-                    yield Origin(table, (Move.EACH,))
+                    yield ValueOrigin(table, (Move.EACH,))
                 elif name in columns:
-                    yield Origin(table, (Move.EACH, columns.index(name)))
+                    yield ValueOrigin(table, (Move.EACH, columns.index(name)))
 
 
 def raising(call: Term) -> str:

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterator
 
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import Result, read_junit
 
 
@@ -11,7 +11,7 @@ def prepare(job: Job) -> None:
     """Toy keeps no test inside a source file."""
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     files = sorted({test.partition("::")[0] for test in choice.tests}) or choice.units
     return job.command or f'python3 -I "$HELPERS/toy.py" "$REPORTS/toy.xml" {shlex.join(files)}'
 

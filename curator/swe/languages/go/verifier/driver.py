@@ -6,7 +6,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, UNFINISHED, Result
 
 STATUS = {"pass": PASSED, "skip": SKIPPED, "fail": FAILED}
@@ -29,7 +29,7 @@ def prepare(job: Job) -> None:
     """Go keeps no test inside a source file."""
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     if job.command:
         return job.command
     wanted, skipped = functions_by_folder(job, choice.tests), functions_by_folder(job, choice.skip)

@@ -63,7 +63,7 @@ WAYS = (
 _IMPORTS = re.compile(r'\bimport ?(?:\([^()]*\)|[\w.]* ?"[^"]*")')
 
 
-class Go(Dialect):
+class GoDialect(Dialect):
     suffixes = (".go", ".s")
     ways = WAYS
     literal = f"{Dialect.literal}|`[^`]*`?"
@@ -87,4 +87,4 @@ def _imports(code: str) -> list[str]:
     return [each.removeprefix("import") for each in _IMPORTS.findall(code)]
 
 
-DIALECT = Go()
+DIALECT = GoDialect()

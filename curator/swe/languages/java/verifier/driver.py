@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from curator.swe.verifier.build_files import as_text, declare_tests
-from curator.swe.verifier.job import Choice, Job, remove
+from curator.swe.verifier.job import ChosenTests, Job, remove
 from curator.swe.verifier.reports import Result, read_junit
 
 REPORTS = ("**/target/surefire-reports/TEST-*.xml", "**/build/test-results/*/TEST-*.xml")
@@ -34,7 +34,7 @@ def prepare(job: Job) -> None:
                 remove(stale)
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     classes = {path: name for name, path in job.settings["classes"].items()}
     owners = {test.partition("::")[0].partition("$")[0] for test in choice.tests}
     # A report may give a class its display name, which leads to no file.

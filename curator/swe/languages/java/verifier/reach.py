@@ -56,7 +56,7 @@ WAYS = (
 )
 
 
-class Java(Dialect):
+class JavaDialect(Dialect):
     suffixes = (".java",)
     ways = WAYS
     literal = rf'"""(?:[^\\]|\\.)*?(?:"""|\\?\Z)|{Dialect.literal}'
@@ -71,4 +71,4 @@ class Java(Dialect):
         )
 
 
-DIALECT = Java()
+DIALECT = JavaDialect()

@@ -13,7 +13,7 @@ from typing import Any
 
 from curator.swe.languages.native.verifier.helpers.native_runner import TEST_WORD
 from curator.swe.verifier.build_files import as_bytes, as_text, declare_tests
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import FAILED, PASSED, Result, read_junit
 
 RUNNER = 'python3 -I "$HELPERS/native_runner.py"'
@@ -53,7 +53,7 @@ def prepare(job: Job) -> None:
             job.write(path, as_bytes(source + guard))
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     if job.command:
         return job.command
     if "test" in job.settings:

@@ -79,7 +79,7 @@ WAYS = (
 )
 
 
-class Native(Dialect):
+class NativeDialect(Dialect):
     suffixes = (*UNITS, *HEADERS)
     ways = WAYS
     literal = (
@@ -102,4 +102,4 @@ class Native(Dialect):
         return "\n".join([code, *map("".join, pasted), *(f"{name}(" for name in named)])
 
 
-DIALECT = Native()
+DIALECT = NativeDialect()

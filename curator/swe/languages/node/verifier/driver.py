@@ -10,7 +10,7 @@ import shlex
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, Result
 
 STATUS = {"passed": PASSED, "failed": FAILED}
@@ -62,7 +62,7 @@ def prepare(job: Job) -> None:
     """These runners keep no test inside a source file."""
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     """Whole files run, since a title may hold a value."""
     holding = {test.partition("::")[0] for test in choice.tests}
     units = [unit for unit in choice.units if unit in holding] or choice.units

@@ -127,7 +127,7 @@ _UNPACKING = re.compile(rf"\{{([\w$\s,:]{{1,1000}})\}} ?= ?({FOREIGN}[\w$.]+)(?=
 _BINDING = r"(?:\b(?:const|let|var) |^|, ?)([\w$]+)(?:: any)? ?= ?([^\s(),;\[]+)(?=;|,|$| as )"
 
 
-class Node(Dialect):
+class NodeDialect(Dialect):
     suffixes = (".js", ".jsx", ".mjs", ".cjs", ".ts", ".tsx", ".mts", ".cts")
     ways = WAYS
     includes = r'\b(?:from |import |require\()"(\.[^"]*)(?<!\.json)"'
@@ -227,4 +227,4 @@ def _is_set(name: str, code: str) -> bool:
     return bool(re.search(rf"{STATEMENT}{name}{ASSIGNED}", code, re.MULTILINE))
 
 
-DIALECT = Node()
+DIALECT = NodeDialect()

@@ -15,7 +15,7 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 
-from curator.swe.verifier.job import Choice, Job, remove
+from curator.swe.verifier.job import ChosenTests, Job, remove
 from curator.swe.verifier.reports import FAILED, UNFINISHED, Result
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -48,7 +48,7 @@ def prepare(job: Job) -> None:
                 remove(stale)
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     functions = sorted({test.partition("[")[0] for test in choice.tests})
     if "traded" in job.settings:  # A subclass inherits the test under its other name.
         name, alias = job.settings["traded"]

@@ -131,7 +131,7 @@ _OWN_MODULE = re.compile(
 )
 
 
-class Python(Dialect):
+class PythonDialect(Dialect):
     suffixes = (".py", ".pyw", ".pth", ".pyx")
     ways = WAYS
     comment = r"#[^\n]*|\\\n"
@@ -194,4 +194,4 @@ def _imports(code: str) -> Iterator[tuple[str, str]]:
                 yield (name.partition(".")[0],) * 2
 
 
-DIALECT = Python()
+DIALECT = PythonDialect()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from curator.swe.languages.rust.verifier.items import Module, graft
 from curator.swe.verifier.build_files import as_bytes, as_text, declare_tests
-from curator.swe.verifier.job import Choice, Job
+from curator.swe.verifier.job import ChosenTests, Job
 from curator.swe.verifier.reports import FAILED, PASSED, SKIPPED, Result
 
 # One for each macro, since the solver's code can shadow any of them.
@@ -36,7 +36,7 @@ def prepare(job: Job) -> None:
             job.write(path, as_bytes(grafted))
 
 
-def command(job: Job, choice: Choice) -> str:
+def command(job: Job, choice: ChosenTests) -> str:
     """One call a unit, so that a target which does not compile leaves the others alone."""
     filters: dict[str, set[str]] = {}
     for test in choice.tests:

@@ -24,7 +24,7 @@ _NAME = re.compile(r"\b(fn|mod|struct|enum|trait|static|type|macro_rules\s*!)\s+
 _DOC_LINES = re.compile(r"(?:\s*//![^\n]*\n)*")
 
 
-class Item(NamedTuple):
+class RustItem(NamedTuple):
     """One item of a module. Its span starts where the one before ends, so it has its comments."""
 
     start: int
@@ -68,7 +68,7 @@ class Module:
         docs = _DOC_LINES.match(self.text, last_doc) if last_doc >= 0 else None
         return docs.end() if docs else at
 
-    def _items(self) -> Iterator[Item]:
+    def _items(self) -> Iterator[RustItem]:
         start = self.top
         while True:
             head, attributes = start, []
@@ -82,7 +82,7 @@ class Module:
             name = " ".join(named.groups() if named else self.text[head:last].split())
             is_module = name.startswith("mod ") and self.code[last] == "{"
             body = (last + 1, end - 1) if is_module and self.depth < DEEPEST_MODULE else None
-            yield Item(start, end, name, tuple(attributes), body)
+            yield RustItem(start, end, name, tuple(attributes), body)
             start = end
 
     def _extent(self, head: int) -> tuple[int | None, int]:
@@ -127,7 +127,7 @@ def _tests_of(module: Module) -> str:
     return "".join(_test_part(module, item) for item in module.items)
 
 
-def _test_part(module: Module, item: Item) -> str:
+def _test_part(module: Module, item: RustItem) -> str:
     if item.is_test:
         return module.text[item.start : item.end]
     inner = _tests_of(module.inside(item.body)) if item.body else ""
@@ -140,7 +140,7 @@ def graft(source: str, donor: str) -> str:
 
 
 def _graft(module: Module, donor: Module) -> str:
-    offered: dict[str, list[Item]] = {}
+    offered: dict[str, list[RustItem]] = {}
     for item in donor.items:
         if _test_part(donor, item):
             offered.setdefault(item.name, []).append(item)
@@ -160,7 +160,7 @@ def _graft(module: Module, donor: Module) -> str:
         else:
             pieces.append(module.text[item.start : item.end])
 
-    def placed(item: Item) -> str:
+    def placed(item: RustItem) -> str:
         text = _test_part(donor, item)
         return text if text[0].isspace() else f"\n{text}"
 

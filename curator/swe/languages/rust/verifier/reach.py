@@ -56,7 +56,7 @@ WAYS = (
 )
 
 
-class Rust(Dialect):
+class RustDialect(Dialect):
     suffixes = (".rs",)
     ways = WAYS
     comment = r"//[^\n]*|/\*(?:/\*.*?(?:\*/|\Z)|.)*?(?:\*/|\Z)"
@@ -91,4 +91,4 @@ def _names(tree: str) -> Iterator[tuple[str, str]]:
             yield alias or name, f"{parent or parents[-1]}::{name}"
 
 
-DIALECT = Rust()
+DIALECT = RustDialect()
