@@ -114,7 +114,7 @@ class PostNotice(Family[Params, Notice]):
         )
         field = Field(
             kind=answer.type,
-            noun=f"one short sentence that gives the new {NOUNS[preposition]}",
+            noun=f"name of the {subject} and its new {NOUNS[preposition]}",
             choices=names,
             about=subject,
             former=old,

@@ -13,7 +13,7 @@ _SCALES |= dict.fromkeys(["m", "mm", "mn", "mil", "mio", "mln", "million"], 1e6)
 _SCALES |= dict.fromkeys(["b", "bn", "billion"], 1e9)
 _CODES = "usd|eur|gbp|jpy|cad|aud|nzd|chf|inr|cny|rmb|sek|nok|dkk|mxn|brl|sgd|hkd|zar|krw|pln|btc"
 _SIGNS = "$€£¥₹₩₽₿¢"
-_DOLLARS = re.compile(r"(?:us ?|usd ?)?\$|usd|(?:us |american )?dollars?|bucks")
+_DOLLARS = re.compile(r"(?:us ?|usd ?)?\$|usd|(?:(?:us|u\.s\.|united states|american) )?dollars?|bucks")
 _NUMBER_WORD = (
     "(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     "|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"
@@ -50,7 +50,8 @@ _AMOUNT = re.compile(
       (?P<half>\ and\ a\ half)?
       (?:\ ?(?P<scale>{"|".join(_SCALES)})s?\b)?
       (?:[\ -]?\(?(?P<suffix>(?:us)?[{_SIGNS}](?!\ ?\d)|%|(?:in\ )?(?:{_CODES}|bucks
-        |(?:(?:hong\ |new\ )?[a-z]+\ )??dollars?|(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
+        |(?:(?:hong\ |new\ |united\ )?[a-z]+\ |u\.s\.\ )??dollars?
+        |(?:[a-z]+(?:an|ese|ish|ss)\ )?(?:{_FOREIGN}))\b))?
       (?:\ and\ (?P<cents>\d\d?|{_WORDS})\ cents)?
       (?P<rate>(?:\ ?/\ ?|\ per\ |\ an?\ |\ each\ |\ every\ )
         (?:hour|hr|day|week|wk|month|mo|person|head|seat|user|unit|employee)\b
@@ -60,6 +61,7 @@ _AMOUNT = re.compile(
     )""",
     re.VERBOSE,
 )
+_DOTTED_GROUPS = re.compile(r"[1-9]\d{0,2}(?:\.\d{3})+")
 _LONGEST_NUMBER = 30
 
 
@@ -109,8 +111,11 @@ def _amount(found: re.Match[str]) -> Amount:
 
 
 def _value(found: re.Match[str]) -> float:
+    digits = found["digits"]
+    if found["suffix"] == "$" and not found["scale"] and _DOTTED_GROUPS.fullmatch(digits or ""):
+        digits = digits.replace(".", "")  # Those who put the sign last also group with dots.
     try:
-        number = _digits(found["digits"]) if found["digits"] else _words(found["words"])
+        number = _digits(digits) if digits else _words(found["words"])
         cents = found["cents"] or "0"
         fraction = (int(cents) if cents.isdigit() else _words(cents)) / 100
     except ValueError:

@@ -47,7 +47,9 @@ _VALUE = rf"""
 """
 _CHANGE = rf"""
     {_BEFORE_FORMER} F
-    (?:will )?(?:now )?(?:be held|takes? place|be(?= (?:on |in |at )?V)); held; happening; scheduled
+    (?:will )?(?:now )?(?:be held|takes? (?:now )?place|be(?= (?:on |in |at )?V)); held; happening
+    (?:will )?(?:now )?(?:meet|happen|run|occur|gather|fall|move|amount|total)s?(?=.* V )
+    scheduled; located; meeting; its; from now on; going forward
     (?:just )?(?:a )?(?:quick )?(?:heads up|note|update|reminder); notice; announcement
     (?:if|in case) you haven't heard(?: yet)?; just so you know; for your notes
     update your (?:calendars?|notes|records)(?: accordingly)?

@@ -232,6 +232,8 @@ notice:
     - "The fire drill is moving to Thursday."
     - "The fire drill was moved to Thursday."
     - "The fire drill has a new day: Thursday."
+    - "The fire drill now meets on Thursday."
+    - "The fire drill will happen on Thursday from now on."
     - "Please be aware the fire drill has been switched to Thursday."
   wrong:
     - "The fire drill moved from Thursday to Monday."
@@ -245,6 +247,7 @@ notice:
     - "The Thursday fire drill has been rescheduled. Thursday"
     - "Please change the fire drill to Thursday."
     - "Fire drill: Thursday -> Monday"
+    - "The fire drill meets on Monday. Thursday"
 total:
   right:
     - "$170,950"
