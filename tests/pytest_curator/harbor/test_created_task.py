@@ -13,5 +13,5 @@ def test_no_cheat_beats_a_created_task(pytester):
     options = ("--harbor-lang=python", "--harbor-root=tasks", "-v", "-p", "no_builds")
     result = pytester.runpytest_subprocess(*options)
     assert result.ret == 0
-    result.stdout.fnmatch_lines(["*test_boundary* PASSED*", "*test_cheat*-conftest] PASSED*"])
+    result.stdout.fnmatch_lines(["*test_cheat*-conftest] PASSED*", "*test_boundary* PASSED*"])
     assert (task.parent / "verifiable_tasks.txt").read_text() == f"{task.name}\n"

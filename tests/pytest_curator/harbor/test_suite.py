@@ -134,7 +134,7 @@ def test_harbor_env_hands_over_the_runs_and_an_exception_voids_a_reward(pool, pr
 
 @pytest.mark.docker
 def test_a_flaky_task_that_got_past_the_baselines_is_withdrawn(pytester, pool, prove, monkeypatch):
-    monkeypatch.setenv("PYTEST_ADDOPTS", "-p luck")
+    monkeypatch.setenv("PYTEST_ADDOPTS", "-p luck", prepend=" ")
     pytester.makepyfile(
         luck="""
         import os
