@@ -12,10 +12,12 @@ from curator.swe.change.patch import FilePatch, solution_patches
 from curator.swe.change.paths import is_product
 from curator.swe.change.syntax import parse
 from curator.swe.probes.code import mutation_for, role_of
-from curator.swe.probes.mutations import FALLBACK, Rewrite, rewrites
+from curator.swe.probes.mutations import Rewrite, rewrites
 from curator.swe.probes.solved import Solved
 
 ORDER = ("condition", "statement", "bound", "constant", "operator")
+LAST_RESORT = ("call", "text")
+"""A call replaced by an argument is a crude mistake, and a text is often one that no test pins."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,7 @@ def mutants(task: HarborTask, solved: Solved) -> Iterator[Agent]:
     """
     sites = [site for patch in solution_patches(task) for site in _sites(patch, solved)]
     sites.sort(key=lambda site: site.key)
-    kinds = ORDER if any(site.rewrite.kind in ORDER for site in sites) else (FALLBACK,)
+    kinds = ORDER if any(site.rewrite.kind in ORDER for site in sites) else LAST_RESORT
     for turn in zip_longest(*([s for s in sites if s.rewrite.kind == kind] for kind in kinds)):
         for site in filter(None, turn):
             path = site.patch.path

@@ -35,8 +35,7 @@ BINARY = re.compile(r"(binary|boolean|comparison)_(expression|operator)")
 BRANCH = re.compile(r"(if|elif|conditional|ternary)_(statement|expression|clause)")
 NOT_RUN = re.compile(r"comment|import|attribute_item|annotation|preproc_(include|def)|(^|_)type$")
 BINDS_A_NAME = re.compile(r"\w+ *(:[^=]+)?=[^=]")
-FALLBACK = "text"
-"""Texts are often messages that no test should pin, so they are the last resort."""
+CALL = re.compile(r"call(_expression)?|method_invocation")
 
 
 @dataclass(frozen=True)
@@ -89,6 +88,11 @@ def _mutations(node: Node, mutation: Mutation) -> Iterator[tuple[str, Node, str]
                 yield kind, operator, swaps[operator.type]
     elif node.type in mutation.statements and _can_be_skipped(node):
         yield "statement", node, mutation.skipped.replace("{}", text_of(node))
+    elif CALL.fullmatch(node.type) and node.start_point.row == node.end_point.row:
+        given = node.child_by_field_name("arguments")
+        for argument in given.named_children if given else ():
+            if not re.search("keyword|splat|spread|comment|for_in", argument.type):
+                yield "call", node, text_of(argument)
     elif not node.named_child_count:
         text = text_of(node)
         if text in TRUTHS and "string" not in node.type:
@@ -96,7 +100,7 @@ def _mutations(node: Node, mutation: Mutation) -> Iterator[tuple[str, Node, str]
         elif re.search(r"int|number", node.type) and re.fullmatch(r"0|[1-9][0-9]{0,8}", text):
             yield "constant", node, str(int(text) + 1)
         elif re.search(r"(string|literal)_(content|fragment)|regex_pattern", node.type):
-            yield FALLBACK, node, f"{text[: len(text) // 2]}X{text[len(text) // 2 :]}"
+            yield "text", node, f"{text[: len(text) // 2]}X{text[len(text) // 2 :]}"
 
 
 def _condition(branch: Node) -> Node | None:

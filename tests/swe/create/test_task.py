@@ -150,8 +150,8 @@ def test_new_source_may_be_named_like_a_test_while_the_agents_own_tests_stay_out
         sed -i 's/max(low, value)/lower(max(low, value), high)/' src/calc/__init__.py
         cat >> src/calc/__init__.py <<END
 from calc.word_tests import lower
-import os.path
-assert not os.path.exists(__path__[0] + "/mine_test.py")
+import os
+assert not any(name.startswith("mi") for name in os.listdir(__path__[0]))
 END
         echo 'import pytest' > src/calc/mine_test.py
     """

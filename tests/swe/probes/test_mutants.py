@@ -63,6 +63,11 @@ def test_a_text_is_mutated_only_if_nothing_else_can_be(tmp_path):
     assert only.name == "a.py:1 (constant) A = 'new', 2"
 
 
+def test_a_fix_that_only_adds_a_call_has_mutants_too(tmp_path):
+    found = mutants_of(tmp_path, {"a.py": "A = x\n"}, {"a.py": "A = min(x, high, key=k)\n"})
+    assert {agent.name for agent in found} == {"a.py:1 (call) A = x", "a.py:1 (call) A = high"}
+
+
 def test_a_binary_fixture_is_cut_from_between_other_changes(tmp_path):
     repository = tmp_path / "repository"
     (repository / "fixtures").mkdir(parents=True)
