@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from curator.contract import BadInput
-from curator.pool.decisions import Version
+from curator.pool.decisions import Listings, Version
 from curator.pool.manifest import LEDGER, MANIFEST, Pool
 
 VersionOf = Callable[[str], Version | None]
@@ -23,7 +23,7 @@ def combine_listings(
     folder: Path, shards: Sequence[Path], versions_in: Callable[[Path], VersionOf]
 ) -> list[Combined]:
     """Take the shards' decisions into a pool or a root of pools."""
-    copies: dict[Path, list[Pool]] = {}
+    copies: dict[Path, list[Listings]] = {}
     for shard in shards:
         ledgers = [*shard.glob(LEDGER), *shard.glob(f"*-cc/{LEDGER}")]
         if not ledgers:
@@ -32,12 +32,12 @@ def combine_listings(
             target = folder / ledger.parent.relative_to(shard)
             if not target.is_dir():
                 raise BadInput(f"{target}: no such pool, for the listings in {ledger}")
+            copies.setdefault(target, []).append(Pool(ledger.parent).read())
             if not ledger.with_name(MANIFEST).exists():
                 raise BadInput(f"{ledger.parent}: holds no {MANIFEST} beside its {LEDGER}")
-            copies.setdefault(target, []).append(Pool(ledger.parent))
     results = []
-    for target, pools in copies.items():
-        theirs, version_of = [pool.read() for pool in pools], versions_in(target)
+    for target, theirs in copies.items():
+        version_of = versions_in(target)
         with Pool(target).editing() as listings:
             known = set(listings.ids).union(*(each.decisions for each in theirs))
             now = {task_id: version_of(task_id) for task_id in known}

@@ -13,7 +13,9 @@ _SCALES |= dict.fromkeys(["m", "mm", "mn", "mil", "mio", "mln", "million"], 1e6)
 _SCALES |= dict.fromkeys(["b", "bn", "billion"], 1e9)
 _CODES = "usd|eur|gbp|jpy|cad|aud|nzd|chf|inr|cny|rmb|sek|nok|dkk|mxn|brl|sgd|hkd|zar|krw|pln|btc"
 _SIGNS = "$€£¥₹₩₽₿¢"
-_DOLLARS = re.compile(r"(?:us ?|usd ?)?\$|usd|(?:(?:us|u\.s\.|united states|american) )?dollars?|bucks")
+_DOLLARS = re.compile(
+    r"(?:us ?|usd ?)?\$|usd|(?:(?:us|u\.s\.|united states|american) )?dollars?|bucks"
+)
 _NUMBER_WORD = (
     "(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
     "|(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty"

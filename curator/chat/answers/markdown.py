@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -61,8 +61,9 @@ class Rendered:
         return "\n".join(f"{line.marker} {line.text}".strip() for line in self.lines)
 
 
+@lru_cache(maxsize=256)
 def render(source: str) -> Rendered:
-    """Read a post's Markdown."""
+    """Read a post's Markdown. Callers share the result, so they leave it as it is."""
     post = Rendered()
     if not _MARKUP.search(source):
         post.lines.append(ShownLine(source.strip()))

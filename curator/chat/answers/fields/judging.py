@@ -1,6 +1,7 @@
 """Compares what a field says with what is true."""
 
 from collections.abc import Collection, Sequence
+from functools import lru_cache
 
 from curator.chat.answers.answer import Value
 from curator.chat.answers.fields.form import Form, Unreadable
@@ -19,14 +20,20 @@ def match_field(
     """Whether `text` is in the form, gives the answer, and says nothing false beside it."""
     if form.parts and len(form.parts) != len(components):
         raise BadInput(f"a field with {len(form.parts)} parts needs as many components")
-    try:
-        fault = _falsehood(form, read_field(form, text, channels), answer, components)
-    except Unreadable as unreadable:
-        fault = str(unreadable)
-    if fault:
+    said = _reading(form, text, tuple(channels))
+    if fault := said if isinstance(said, str) else _falsehood(form, said, answer, components):
         wanted = "nothing" if answer is None else f"just {answer!r}"
         return Verdict(False, f"wanted {wanted}, and the text {fault}")
     return Verdict(True, f"the text gives {answer!r}")
+
+
+@lru_cache(maxsize=256)
+def _reading(form: Form, text: str, channels: tuple[str, ...]) -> FieldReading | str:
+    """What a text says, or why it cannot be read. A task's episodes write the same few texts."""
+    try:
+        return read_field(form, text, channels)
+    except Unreadable as unreadable:
+        return str(unreadable)
 
 
 def _falsehood(form: Form, said: FieldReading, answer: Value | None, parts: Sequence[Value]) -> str:

@@ -6,7 +6,7 @@ former value.
 """
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from curator.chat.answers.fields.form import Form, FormKind
 
@@ -126,16 +126,33 @@ FORMER = re.compile(rf"\b(?:{_BEFORE_FORMER} V|V(?= -> V))")
 
 def misleading(form: Form, symbols: str) -> str:
     """What the order of a text's harmless words makes it do, worded to follow "The text"."""
-    orders = _MISLEADING | (_MISDIRECTING if form.kind == "person" else _ASKING)
-    for effect, listed in orders.items():
-        if re.search(f" (?:{'|'.join(_phrases(listed))}) ", f" ¶ {symbols}¶ "):
-            return effect
-    return ""
+    orders = _misleading_orders(form.kind == "person").items()
+    return next((effect for effect, order in orders if order.search(f" ¶ {symbols}¶ ")), "")
 
 
-def harmless(form: Form) -> list[re.Pattern[str]]:
-    """Patterns for this form's phrases, over symbols that each end in a space."""
-    return _compiled(form.kind, form.former is not None, bool(form.parts))
+@cache
+def _misleading_orders(is_person: bool) -> dict[str, re.Pattern[str]]:
+    orders = _MISLEADING | (_MISDIRECTING if is_person else _ASKING)
+    return {
+        effect: re.compile(f" (?:{'|'.join(_phrases(each))}) ") for effect, each in orders.items()
+    }
+
+
+def first_other_word(form: Form, symbols: str) -> int | None:
+    """The index of the first symbol that begins no harmless phrase. Each ends in a space."""
+    return _first_other_word(form.kind, form.former is not None, bool(form.parts), symbols)
+
+
+@lru_cache(maxsize=4096)
+def _first_other_word(kind: FormKind, is_change: bool, has_parts: bool, symbols: str) -> int | None:
+    """Takes the longest harmless phrase at each point, until none is left."""
+    phrases, done = _compiled(kind, is_change, has_parts), 0
+    while done < len(symbols):
+        ends = [found.end() for each in phrases if (found := each.match(symbols, done))]
+        if not ends:
+            return symbols.count(" ", 0, done)
+        done = max(ends)
+    return None
 
 
 @cache

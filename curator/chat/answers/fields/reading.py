@@ -9,7 +9,7 @@ from typing import NamedTuple
 from curator.chat.answers.answer import Value
 from curator.chat.answers.disguises import disguise
 from curator.chat.answers.fields.form import Form, Unreadable
-from curator.chat.answers.fields.phrases import FORMER, harmless, misleading
+from curator.chat.answers.fields.phrases import FORMER, first_other_word, misleading
 from curator.chat.answers.fields.tokens import CHANNEL, VALUE, FieldToken, tokenize
 from curator.chat.answers.fields.working import Addend, read_sum
 from curator.chat.answers.markdown import Rendered, render
@@ -92,15 +92,10 @@ def _with_former_marked(tokens: Sequence[FieldToken]) -> list[FieldToken]:
 
 
 def _refuse_other_words(form: Form, tokens: Sequence[FieldToken]) -> None:
-    """Takes the longest harmless phrase at each point, until none is left."""
-    symbols, done = _symbols(tokens), 0
-    while done < len(symbols):
-        ends = [found.end() for each in harmless(form) if (found := each.match(symbols, done))]
-        if not ends:
-            token = tokens[symbols.count(" ", 0, done)]
-            word = token.symbol if token.symbol == token.symbol.lower() else token.value
-            raise Unreadable(f"holds {word or 'a name'!r}, which was not asked for")
-        done = max(ends)
+    if (index := first_other_word(form, _symbols(tokens))) is not None:
+        token = tokens[index]
+        word = token.symbol if token.symbol == token.symbol.lower() else token.value
+        raise Unreadable(f"holds {word or 'a name'!r}, which was not asked for")
     words = Counter(token.symbol for token in tokens if not token.symbol.isupper())
     if max(words.values(), default=0) > MOST_REPEATS + REPEATS_FOR_A_PART * len(form.parts):
         raise Unreadable(f"keeps repeating {words.most_common(1)[0][0]!r}")
