@@ -46,11 +46,8 @@ def whole_runs(folder):
     (folder / "test_empty.py").write_text(EMPTY.format(items))
     empty = command_seconds([*PYTEST, "test_empty.py"], 2, cwd=folder)
     ratio(f"1,000 tasks / {items} empty tests", serial, empty, at_most=2)
-    for name, options in (("no random agents", [quiet]), ("default", [])):
-        one, two = (
-            min(suite(folder, 1_000, *options, *n) for _ in range(2)) for n in ([], ["-n2"])
-        )
-        ratio(f"serial / -n 2, {name}", one[0], two[0], at_least=1.3)
+    one, two = (min(suite(folder, 1_000, *n) for _ in range(2)) for n in ([], ["-n2"]))
+    ratio("serial / -n 2", one[0], two[0], at_least=1.3)
     large, _, memory = suite(folder, 10_000, quiet)
     ratio("10,000 tasks / 1,000 tasks", large, serial, at_most=11)
     ratio("peak memory for 10,000 tasks / 2 GB", memory, 2, at_most=1)

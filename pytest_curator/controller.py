@@ -89,7 +89,8 @@ class Controller:
             report.when = "setup"  # An error: the probe could not be run.
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        if sent := getattr(report, STAMP, None):
+        # Taken off, as pytest keeps every report to the end.
+        if sent := vars(report).pop(STAMP, None):
             stamp = Stamp._make(sent)
             if report.nodeid in self._crashed:
                 stamp = stamp._replace(outcome="error") if stamp.outcome != "failed" else stamp

@@ -5,8 +5,12 @@ does. Packed as one value it arrives the same, at a fraction of the cost.
 """
 
 import marshal
+import os
+import sys
+import threading
 from collections.abc import Generator
 from contextlib import suppress
+from functools import cache
 from typing import Any
 
 import pytest
@@ -33,5 +37,18 @@ class Transport:
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_report_from_serializable(self, data: Data) -> Generator[None, object, object]:
         if PACKED in data:
+            _give_way_to_workers(threading.get_ident())
             data.update(marshal.loads(data.pop(PACKED)))
         return (yield)
+
+
+@cache
+def _give_way_to_workers(thread: int) -> None:
+    """Have one of xdist's receiving threads read in bursts, not interrupt a worker for each report.
+
+    On Linux both settings are the calling thread's own, and end with it.
+    """
+    if sys.platform == "linux" and thread != threading.main_thread().ident:
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.nice(10)
