@@ -81,7 +81,9 @@ def test_maven_compiles_the_solvers_source(tmp_path):
 
 
 @pytest.mark.docker
-def test_gradle_makes_the_same_task(tmp_path):
+def test_gradle_makes_the_same_task(tmp_path, monkeypatch):
+    # As for a slow suite, tests are planted. Decoys would double the runs; Maven's test has them.
+    monkeypatch.setattr("curator.swe.create.decoys.LONGEST_ROUND_SECONDS", 0)
     repo = merged(tmp_path, {"build.gradle": GRADLE, **CODE}, AFTER)
     spec = spec_of(create_task(repo, tmp_path / "pool", 1))
     assert spec["fail_to_pass"] == ["acme.RangeTest::lowersHigh"]

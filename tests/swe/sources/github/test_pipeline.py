@@ -71,7 +71,7 @@ def test_from_a_search_to_the_merged_pool(calc):
 
     run(*CURATOR, "collect")
     run(*CREATE)
-    run(*VALIDATE)
+    run(*VALIDATE, "--harbor-gate=baselines")
     run(*CURATOR, "merge")
 
     assert whole_listed_tasks(MERGED) == ["acme__calc-1"]

@@ -100,6 +100,11 @@ WAYS = (
         rf"|\b(?:definePropert(?:y|ies)|Object\.assign|setPrototypeOf|Reflect\.set)\({OBJECT},",
     ),
     Way(
+        Capability.PATCHING,
+        "the assertion library as a value",
+        rf"(?:[(\[,:]|=>|\breturn) ?{FOREIGN}assert(?:\.strict)?(?=[),;\]}}]|$)",
+    ),
+    Way(
         Capability.BUILT_CODE,
         "eval",
         rf'(?<![\w$."])eval\b(?=[(),;]|$)|{GLOBAL}\.eval\b|{FOREIGN}Function\(|{FOREIGN}vm\b'

@@ -59,6 +59,7 @@ WAYS = (
         Capability.PROCESS,
         "every module",
         r"\bsys\.modules\b(?!\[|\.(?:get|pop|setdefault)\()(?:\.\w+|\)|,|$)"
+        r"|(?:\b(?:return|yield|or|and|else|lambda) ?|[=(\[{,:] ?).?sys\.modules\b(?![\[.])"
         r"|\bfor [\w, ]{1,40} in .?sys\.modules\b",
     ),
     Way(Capability.PROCESS, "import hooks", r"\b(?:meta_path|path_hooks)\b"),
