@@ -3,7 +3,7 @@
 import json
 from pathlib import Path
 
-from hypothesis import find, given, settings
+from hypothesis import Phase, find, given, settings
 from hypothesis import strategies as st
 
 from curator.chat.answers import asserted_values, match_answer
@@ -78,4 +78,4 @@ def test_the_generated_replies_include_paid_ones_that_name_rivals():
     def is_telling(reply):
         return "$99,300" in reply and paid_answers("money", reply) == {98000}
 
-    assert find(replies("money"), is_telling, settings=settings(SEEDED, phases=["generate"]))
+    assert find(replies("money"), is_telling, settings=settings(SEEDED, phases=[Phase.generate]))
