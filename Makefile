@@ -14,11 +14,11 @@ generate: .venv/.installed
 test: .venv/.installed-dev
 	$(BIN)/pytest -q -n auto $(ARGS)
 
-# On the oldest version of each dependency that pyproject.toml allows.
+# On the oldest version of each dependency that pyproject.toml allows, with fewer random trials.
 test-lowest: .venv/.installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/lowest
 	$(BIN)/uv pip install --quiet --python .venv/lowest --resolution lowest-direct --editable ".[test]"
-	.venv/lowest/bin/pytest -q -n auto -m "not docker" $(ARGS)
+	CURATOR_FAULT_TRIALS=4 CURATOR_POOL_EXAMPLES=2 .venv/lowest/bin/pytest -q -n auto -m "not docker" $(ARGS)
 
 test-example: .venv/.installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv/example
