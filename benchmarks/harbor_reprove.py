@@ -7,8 +7,9 @@ from pathlib import Path
 
 from benchmarks.harbor_jobs import proving
 from benchmarks.timing import command_seconds, ratio, run
+from curator.pool.decisions import Decision
 from curator.pool.digest import SETTLED_NANOSECONDS, digest_path
-from curator.pool.manifest import Decision, Pool
+from curator.pool.manifest import Pool
 from tests.harbor.tasks import write_task
 
 CHANGED = 10

@@ -8,8 +8,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.timing import CURATOR, command_seconds, ratio
+from curator.pool.decisions import Decision
 from curator.pool.digest import SETTLED_NANOSECONDS, digest_path
-from curator.pool.manifest import MANIFEST, Decision, Pool
+from curator.pool.manifest import MANIFEST, Pool
 
 SIZES = (200, 2000)
 FILES = {

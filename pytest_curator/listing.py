@@ -1,13 +1,14 @@
 """Writes one suite's decisions into its pools' manifests, as they are reached."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
 from curator.config.projects import remember_project
 from curator.contract import CuratorError
-from curator.pool.decisions import FLAKY, Decision, Gate, Listings, covers
+from curator.pool.decisions import FLAKY, Decision, Gate, Listings, Version, covers
 from curator.pool.manifest import Pool
 from pytest_curator.suite import Entry, Suite
 from pytest_curator.tickets import Ticket
@@ -52,15 +53,15 @@ class Lister:
             with pool.locked():
                 remember_project(folder, start)
             seen = pool.read()
-            changed = self._changed(seen, key, list(seen.ids))
+            changed = seen.changed(self._versions(key, seen.ids))
             if changed or pool.withdrawn_at_source():
                 with pool.editing() as listings:
                     # Again under the lock: another run may just have proven the new content.
-                    changed = self._changed(listings, key, changed)
-                    for task_id in {*changed, *pool.withdrawn_at_source()} & listings.ids.keys():
-                        entry = Entry(task_id, key)
-                        listings.withdraw(task_id, is_gone=self._suite.version(entry) is None)
-                        self.withdrawn.add(entry)
+                    stale = pool.withdrawn_at_source() & listings.ids.keys()
+                    now = self._versions(key, {*changed, *stale})
+                    for task_id in {*listings.changed(now), *stale}:
+                        listings.withdraw(task_id, is_gone=now[task_id] is None)
+                        self.withdrawn.add(Entry(task_id, key))
 
     def add(self, task: Progress) -> None:
         task_id, pool = task.ticket.entry
@@ -84,8 +85,8 @@ class Lister:
             del self._unwritten[key]
         self._next_write = started + (time.monotonic() - started) / WRITING_SHARE
 
-    def _changed(self, listings: Listings, key: str, task_ids: list[str]) -> list[str]:
-        return listings.changed({each: self._suite.version(Entry(each, key)) for each in task_ids})
+    def _versions(self, key: str, task_ids: Iterable[str]) -> dict[str, Version | None]:
+        return {each: self._suite.version(Entry(each, key)) for each in task_ids}
 
     def _record(self, listings: Listings, task: Progress, *, is_stale_export: bool) -> None:
         entry, passed = task.ticket.entry, task.state == "passed"

@@ -13,10 +13,8 @@ from pydantic import BaseModel
 
 from curator.contract import BadInput, CouldNotRun
 from curator.files import parse_json, read_bytes, read_text, validate, write_atomically
-from curator.pool.decisions import Decision, Gate, Listings, Version
+from curator.pool.decisions import Decision, Listings, Version
 from curator.pool.digest import digest_or_none, format1_digest
-
-__all__ = ["LEDGER", "MANIFEST", "Decision", "ExportSource", "Gate", "Pool", "is_task_id"]
 
 MANIFEST = "verifiable_tasks.txt"
 LEDGER = "listings.json"

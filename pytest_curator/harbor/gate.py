@@ -6,7 +6,7 @@ from dataclasses import replace
 from curator.contract import BadInput, CuratorError
 from curator.harbor.clock import telling_dates
 from curator.harbor.outcome import NOP, ORACLE, Agent, Conditions
-from curator.pool.manifest import Gate
+from curator.pool.decisions import Gate
 from pytest_curator.harbor import checks
 from pytest_curator.harbor.subject import Subject
 from pytest_curator.suite import Probe

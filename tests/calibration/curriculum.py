@@ -3,7 +3,8 @@
 from curator.chat import Stage, generate_task, load_families
 from curator.chat.probes.player import play
 from curator.chat.tasks.curriculum import Curriculum
-from curator.pool.manifest import Decision, Pool
+from curator.pool.decisions import Decision
+from curator.pool.manifest import Pool
 
 
 def task_of(family, seed=1):

@@ -8,8 +8,9 @@ import time
 import pytest
 
 from curator.contract import BadInput
+from curator.pool.decisions import Decision
 from curator.pool.digest import digest_path
-from curator.pool.manifest import MANIFEST, Decision, Pool
+from curator.pool.manifest import MANIFEST, Pool
 from curator.pool.merging import Merged, merge_pools
 from tests.pytest_curator.projects import run_curator
 

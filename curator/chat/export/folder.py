@@ -75,7 +75,7 @@ def _withdraw_stale(folder: Path, pool: Path) -> list[str]:
         if task_id not in recorded and task_id not in source.ids and (pool / task_id).is_dir()
     }
     moved = {
-        task_id: replace(old, pool=os.path.relpath(folder.resolve(), pool.resolve()))
+        task_id: replace(old, pool=_way_to(folder, pool))
         for task_id, old in recorded.items()
         if task_id in source.decisions and not (pool / old.pool / LEDGER).exists()
     }
@@ -84,10 +84,14 @@ def _withdraw_stale(folder: Path, pool: Path) -> list[str]:
         return sorted(exports.withdrawn_at_source() & listings.ids.keys())
 
 
+def _way_to(folder: Path, pool: Path) -> str:
+    return os.path.relpath(folder.resolve(), pool.resolve())
+
+
 def _source(folder: Path, pool: Path, version: Version) -> ExportSource:
     # An export carries the library that it was made with, so a later one does not outdate it.
     family = {part: digest for part, digest in version.grader.items() if part == FAMILY}
-    return ExportSource(os.path.relpath(folder.resolve(), pool.resolve()), version.digest, family)
+    return ExportSource(_way_to(folder, pool), version.digest, family)
 
 
 def task_content(stage: Stage, base_image: str) -> TaskContent:

@@ -42,12 +42,6 @@ class Outline:
     """The file's lines with comments and docstrings blanked."""
 
 
-def grammar_of(path: str) -> str | None:
-    """The name of the grammar that reads a file."""
-    grammar = _grammar(path)
-    return grammar.name if grammar else None
-
-
 def is_code(path: str) -> bool:
     return _grammar(path) is not None
 
